@@ -17,6 +17,7 @@ Run it:  python boston_ord.py
 """
 
 import argparse
+import gc
 import io
 import re
 import sys
@@ -150,14 +151,14 @@ def train(model: Net, dataset: BostonDataset, epochs: int) -> None:
     shuffler = DataLoader[int](range(rows), batch_size=rows, shuffle=True)  # type: ignore[arg-type]
     for epoch in range(1, epochs + 1):
         (order,) = shuffler
+        input_batches, target_batches = (tensor.split(BATCH_SIZE) for tensor in dataset[order])
         total_loss = 0.0
-        for indices in order.split(BATCH_SIZE):
-            inputs, targets = dataset[indices]
+        for inputs, targets in zip(input_batches, target_batches, strict=True):
             optimizer.zero_grad()
             loss = nn.functional.mse_loss(model(inputs), targets)
             loss.backward()
             optimizer.step()
-            total_loss += loss.item() * len(indices)
+            total_loss += loss.item() * len(inputs)
         if epoch in (1, epochs) or epoch % max(1, epochs // 5) == 0:
             print(f"  epoch {epoch:4}   mean loss {total_loss / rows:.5f}")
 
@@ -241,6 +242,7 @@ def run(options: argparse.Namespace) -> None:
     """Train or load the network, evaluate it, and make one prediction."""
     torch.manual_seed(options.seed)
     torch.set_num_threads(1)  # for speed: the layers are too small to share out
+    gc.freeze()  # for speed: the garbage collector need not search torch's modules
     k = len(CLASS_NAMES)
     train_set, test_set = BostonDataset(options.train, k), BostonDataset(options.test, k)
     model, path = Net(), Path("models", f"{NAME}.pt")

@@ -3,6 +3,7 @@
 import argparse
 import codecs
 import csv
+import gc
 import io
 import os
 import sys
@@ -100,6 +101,7 @@ def main() -> None:
     try:
         from . import commands  # only now, since importing torch takes a second
 
+        gc.freeze()  # for speed: the garbage collector need not search torch's modules
         with progress.stage(options.command):
             getattr(commands, options.command.replace("-", "_"))(options)
         sys.stdout.flush()

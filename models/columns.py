@@ -30,7 +30,9 @@ class Labels:
         ranks = to_codes(column, {key(label): rank for rank, label in enumerate(self.classes)})
         for row in np.flatnonzero(np.isnan(ranks))[:1]:
             known = ", ".join(map(spell, self.classes))
-            advice = "if it is a second header row, delete this line" if row == 0 else "correct it"
+            advice = "correct it, or train with it in --order"
+            if row == 0:
+                advice = f"delete this line if it is a second header row; otherwise {advice}"
             cause = f"the label {spell(column[row])!r} is not one of {known}; {advice}"
             raise table.error(cause, lines[row])
         return ranks.astype(np.int64)
@@ -39,15 +41,15 @@ class Labels:
         """Make room for numeric labels that the training file happened not to have."""
         if self.from_order:
             return self
-        numbers = {cell for cell in set(column.tolist()) if isinstance(cell, float)}
-        classes = sorted(numbers.union(map(float, self.classes)))
-        check_classes(len(classes), len(classes))
-        return Labels(self.name, list(classes), from_order=False)
+        numbers = {c for c in set(column.tolist()) if isinstance(c, float) and np.isfinite(c)}
+        return Labels(self.name, [*sorted(numbers.union(map(float, self.classes)))], False)
 
 
 def find_labels(table: Table, name: str, column: np.ndarray, order: list[str] | None) -> Labels:
     """Put the classes in order: as listed, or as numbers. Never alphabetically."""
     counts = Counter(map(key, column.tolist()))
+    if not counts:
+        raise table.error(f"the label column {name!r} is empty")
     with table.blame():
         check_classes(len(counts), len(order or []))
     if order:
@@ -56,7 +58,7 @@ def find_labels(table: Table, name: str, column: np.ndarray, order: list[str] | 
             raise ValueError("--order must list each label once, and no blank (such as NA)")
         return Labels(name, classes, from_order=True)
     if 2 * sum(n for cell, n in counts.items() if isinstance(cell, str)) < len(column):
-        return Labels(name, [], from_order=False).widened(column)  # `ranks` names a stray word
+        return Labels(name, [], from_order=False).widened(column)  # `ranks` names any word
     spellings = {key(cell): spell(cell) for cell in column.tolist()}
     found = ", ".join(f"{spellings[cell]!r} ({n})" for cell, n in counts.most_common())
     raise table.error(
@@ -83,10 +85,10 @@ def check_numbers(table: Table, name: str, column: np.ndarray, lines: np.ndarray
 def reason_to_leave_out(table: Table, name: str, column: np.ndarray) -> str | None:
     """Say why a column cannot help a prediction, if that is plain to see."""
     values = column[column == column]
-    distinct = len(set(values.tolist()) if values.dtype == object else np.unique(values))
+    distinct = len(set(map(key, set(values))) if values.dtype == object else np.unique(values))
     if distinct == 0 or (distinct == 1 and len(values) == len(column)):
         return "constant" if distinct else "empty"
-    whole = values.dtype != object and (values % 1 == 0).all()
+    whole = values.dtype != object and (values == values.round()).all()
     named_id = table.header and ID_NAME.fullmatch(table.headings[table.names.index(name)].strip())
     if named_id and (whole or values.dtype == object) and distinct > min(20, len(values) / 2):
         return "an ID"

@@ -1,20 +1,19 @@
 """The three commands: train, score and cross-validate."""
 
-import csv
 import sys
 from argparse import Namespace
 from pathlib import Path
-from typing import IO
 
 import numpy as np
 
 from . import progress, storage
 from .columns import Labels, check_numbers, choose_predictors, find_labels, spell
 from .estimator import Estimator
-from .inputs import Columns, to_codes
+from .inputs import Columns, check_classes, to_codes
 from .methods import METHODS
+from .output import write_scores
 from .report import confusion_matrix, median_rank, report
-from .table import Table, parse_cell
+from .table import Table
 
 BASELINE = "always the median"
 
@@ -61,7 +60,8 @@ def understand(options: Namespace) -> tuple[Table, Columns, Labels, np.ndarray]:
 def fit(method: str, options: Namespace, columns: Columns, ranks: np.ndarray, k: int) -> Estimator:
     """Fit a method, and all its preparation, to these rows alone."""
     estimator = METHODS[method](learner=options.learner, seed=options.seed)
-    return estimator.fit_ranks(columns, ranks, np.arange(k))
+    by_name = sorted(columns, key=str.casefold)  # so that moving a column changes nothing
+    return estimator.fit_ranks({name: columns[name] for name in by_name}, ranks, np.arange(k))
 
 
 def train(options: Namespace) -> None:
@@ -148,8 +148,9 @@ def evaluate(
     summary = f"Rows: {len(column):,} scored, {labelled.sum():,} with a label"
     if not labelled.any():
         return summary
+    labels = model.labels.widened(column[labelled])
     with table.blame():
-        labels = model.labels.widened(column[labelled])
+        check_classes(len(labels.classes))
     actual, k = labels.ranks(table, column[labelled], lines[labelled]), len(labels.classes)
     place = np.array([labels.classes.index(name) for name in model.labels.classes])
     predicted = place[model.estimator.decode(outputs)[labelled]]
@@ -158,36 +159,3 @@ def evaluate(
         BASELINE: [confusion_matrix(actual, place[model.median], k)],
     }
     return f"{summary}\n{report(results, list(map(spell, labels.classes)))}"
-
-
-def as_text(cell: str) -> str:
-    """Keep a spreadsheet from running a word as a formula. Negative numbers stay numbers."""
-    if not cell.lstrip().startswith(("=", "+", "-", "@")):
-        return cell
-    return f"'{cell}" if isinstance(parse_cell(cell.replace(",", ".")), str) else cell
-
-
-def write_scores(
-    file: IO[str], table: Table, with_words: list[int], estimator: Estimator, outputs: np.ndarray
-) -> None:
-    """Write the table's rows as they were, each followed by its class and probabilities."""
-    classes = [spell(label) for label in estimator.classes_]
-    added = ["predicted"]
-    if probabilities := getattr(estimator, "probabilities", None):
-        added += [f"p_{name}" for name in classes]
-    while any(map(table.has, added)):  # the file has been scored before
-        added = [f"new_{name}" for name in added]
-    writer = csv.writer(file, lineterminator="\n")
-    writer.writerow(map(as_text, [*(table.headings if table.header else table.names), *added]))
-    rows, classes = table.rows(), list(map(as_text, classes))
-    for start in range(0, len(outputs), 5000):
-        chunk = outputs[start : start + 5000]
-        chances = probabilities(chunk) if probabilities else chunk[:, :0]
-        ranks = estimator.decode(chunk).tolist()
-        for rank, numbers, (_, cells) in zip(ranks, chances.tolist(), rows, strict=False):
-            for i in with_words:
-                cells[i] = as_text(cells[i])
-            writer.writerow([*cells, classes[rank], *[f"{p:.6f}" for p in numbers]])
-        if not file.isatty():
-            progress.show(f"writing row {start:,} of {len(outputs):,}")
-    file.flush()

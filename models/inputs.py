@@ -36,7 +36,8 @@ def to_column(name: str, values: Any) -> np.ndarray:
         array = parse_cells([truths.get(cell, str(cell)) for cell in array.tolist()], False)
     if array.dtype != object and np.isinf(array := array.astype(float, copy=False)).any():
         raise ValueError(f"column {name!r} holds infinity; use NaN for a missing value")
-    return array
+    unordered = getattr(getattr(values, "dtype", None), "ordered", None) is False  # in pandas
+    return array.astype(object) if unordered else array
 
 
 def to_columns(X: Any, fitted: list[str] | None = None) -> Columns:
@@ -81,10 +82,10 @@ def to_codes(column: np.ndarray, codes: dict[Cell, int]) -> np.ndarray:
     return np.fromiter(map(known.__getitem__, cells), float, len(cells))
 
 
-def check_classes(found: int, listed: int) -> None:
+def check_classes(found: int, listed: int = 0) -> None:
     """Refuse labels that give nothing to learn, or that are really measurements."""
     if found < 2:
-        raise ValueError(f"the label has {found} distinct value(s); add rows of another class")
+        raise ValueError("the label has only one class; add rows of another")
     if max(found, listed) > MAX_CLASSES:
         raise ValueError(
             f"the label has {max(found, listed):,} distinct values, and the limit is "

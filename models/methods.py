@@ -99,7 +99,7 @@ class ExtendedBinary(Estimator):
         """Return the chance of a yes to each question, (rows, k-1)."""
         if self.classifier is None:
             answers = super().outputs(columns)
-            return 1 - answers[:, ::-1].astype(float) if self.mirrored_ else answers
+            return np.subtract(1, answers, out=answers)[:, ::-1] if self.mirrored_ else answers
         k, matrix = len(self.classes_), to_matrix(columns)
         chunks = np.array_split(matrix, 1 + len(matrix) * k // 100_000)  # extending takes memory
         chances = [chance_of_yes(self.classifier_, extended_inputs(rows, k)) for rows in chunks]

@@ -2,10 +2,12 @@
 
 import contextlib
 import csv
+import functools
 import io
 import itertools
 import math
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -23,8 +25,25 @@ Row = tuple[int, list[str]]  # the line in the file, and the cells as written
 
 
 def key(cell: Cell) -> Cell:
-    """Return the form in which cells and names are compared: case and spacing do not count."""
-    return " ".join(cell.split()).casefold() if isinstance(cell, str) else cell
+    """Return the form in which cells and names are compared.
+
+    >>> key(" Very  High.")
+    'very high'
+    """
+    if not isinstance(cell, str):
+        return cell
+    return " ".join(unicodedata.normalize("NFKC", cell).split()).casefold().removesuffix(".")
+
+
+@functools.lru_cache(maxsize=100_000)  # also keeps one copy of a word, however often it occurs
+def parse_word(text: str) -> Cell:
+    """Read a cell that is not a number."""
+    return math.nan if key(text) in BLANKS else text.strip()
+
+
+def comma_to_point(text: str) -> str:
+    """Rewrite a decimal comma. A point may then mark thousands, so it must not parse."""
+    return text.replace(".", "!").replace(",", ".")
 
 
 def parse_cell(text: str, decimal_comma: bool = False) -> Cell:
@@ -34,16 +53,15 @@ def parse_cell(text: str, decimal_comma: bool = False) -> Cell:
     (7.5, nan, 'Low')
     """
     try:
-        return float(text.replace(".", "!").replace(",", ".") if decimal_comma else text)
+        return float(comma_to_point(text) if decimal_comma else text)
     except ValueError:
-        return math.nan if key(text) in BLANKS else text.strip()
+        return parse_word(text)
 
 
 def parse_cells(texts: Sequence[str], decimal_comma: bool) -> np.ndarray:
     """Read a run of one column's cells: as floats if there is no word, otherwise as objects."""
-    try:  # for speed: most columns are plain numbers, or become so with one replacement
-        joined = "\0".join(texts).replace(".", "!").replace(",", ".") if decimal_comma else ""
-        return np.array(joined.split("\0") if decimal_comma else texts, float).reshape(len(texts))
+    try:  # for speed: most columns are plain numbers
+        return np.array([*map(comma_to_point, texts)] if decimal_comma else texts, dtype=float)
     except ValueError:
         cells = {text: parse_cell(text, decimal_comma) for text in set(texts)}
         has_words = any(isinstance(cell, str) for cell in cells.values())
@@ -130,7 +148,7 @@ class Table:
         """Return the columns by name, and each row's line in the file."""
         rows, lines, count = self.rows(), [], 0
         pieces: dict[str, list[np.ndarray]] = {name: [] for name in self.names}
-        while chunk := list(itertools.islice(rows, 500)):  # text is bulky: convert as we go
+        while chunk := list(itertools.islice(rows, 250)):  # text is bulky: convert as we go
             numbers, cells = zip(*chunk, strict=True)
             lines.append(np.array(numbers))
             for name, texts in zip(self.names, zip(*cells, strict=True), strict=True):

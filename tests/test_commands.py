@@ -79,6 +79,13 @@ def test_score_matches_columns_by_name_and_needs_no_label(table, train, score):
     score(table[["town"]]).refused("new.csv", "no column 'size'")
 
 
+def test_column_order_and_spelling_do_not_change_the_model(table, train, score):
+    train(table, *ORDER)
+    expected = score(table).out
+    train(table.iloc[:, ::-1].replace("Ayr", " AYR.").rename(columns=str.title), *ORDER)
+    assert score(table).out == expected
+
+
 def test_text_labels_need_an_order_and_ignore_case(table, train):
     train(table).refused("t.csv", "--order", "'low'", "'medium'", "'high'")
     clean = train(table, *ORDER).out
@@ -168,7 +175,7 @@ def test_a_second_header_row_is_pointed_out(table, train):
 
 
 def test_limits(table, train):
-    train(table.assign(grade=1)).refused("t.csv", "1 distinct")
+    train(table.assign(grade=1)).refused("t.csv", "only one class")
     train(table.assign(grade=range(120))).refused("t.csv", "120 distinct", "regression")
     many = pd.concat([table] * 20).assign(code=[f"c{n % 1100}" for n in range(2400)])
     train(many, *ORDER).refused("t.csv", "'code'", "1,100 categories")

@@ -207,7 +207,7 @@ def test_only_torch_and_numpy_are_needed():
     ("inputs", "labels", "message"),
     [
         (X, WORDS[Y], "text labels need order"),
-        (X, Y * 0, "1 distinct"),
+        (X, Y * 0, "only one class"),
         (X, X[:, 0], "300 distinct"),
         (X, np.where(Y == 0, np.nan, Y), "none missing"),
         (X, Y[1:], "300 rows"),

@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from models.output import csv_line
 from models.table import Table
 
 CLEAN = "size,town,grade\n1.5,Ayr,low\n-20,Bath,high\n0.25,Ayr,low\n"
@@ -72,6 +73,11 @@ def test_reads_what_the_csv_module_writes(tmp_path_factory, rows, separator):
     csv.writer(text, delimiter=separator).writerows([("word", "grade"), *rows])
     columns, _ = read(tmp_path_factory.getbasetemp(), text.getvalue())
     assert list(zip(columns["word"], columns["grade"], strict=True)) == rows
+
+
+@given(st.lists(st.text('a ,"\r\n'), min_size=2))
+def test_the_csv_module_reads_what_we_write(cells):
+    assert list(csv.reader(io.StringIO(csv_line(cells), newline=""))) == [cells]
 
 
 @pytest.mark.parametrize(
