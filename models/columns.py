@@ -9,6 +9,7 @@ import numpy as np
 from .inputs import Columns, check_classes, stray_word, to_codes
 from .table import Cell, Table, key, parse_cell
 
+# Such as id, user_id, RespondentID, rownames, "Unnamed: 0", or no heading at all.
 ID_NAME = re.compile(r"(?i:(.*[\W_])?id|index|row[\W_]*(id|names?)?|unnamed.*|#|)|.*[a-z]I[Dd]")
 
 
@@ -88,21 +89,22 @@ def reason_to_leave_out(table: Table, name: str, column: np.ndarray) -> str | No
     distinct = len(set(map(key, set(values))) if values.dtype == object else np.unique(values))
     if distinct == 0 or (distinct == 1 and len(values) == len(column)):
         return "constant" if distinct else "empty"
-    whole = values.dtype != object and (values == values.round()).all()
+    words = values.dtype == object
+    whole = not words and (values == values.round()).all()
     named_id = table.header and ID_NAME.fullmatch(table.headings[table.names.index(name)].strip())
-    if named_id and (whole or values.dtype == object) and distinct > min(20, len(values) / 2):
+    if named_id and (whole or words) and distinct > min(20, len(values) / 2):
         return "an ID"
-    if distinct < max(10, len(values)):  # from here on, every row has a value of its own
-        return None
-    if values.dtype == object and stray_word(column) is None:
-        return "an ID"
-    if whole and np.ptp(values) == len(values) - 1:
-        return "a row number"
-    if whole and abs(np.sign(np.diff(values)).sum()) == len(values) - 1:
-        raise table.error(
-            f"column {name!r} holds distinct whole numbers in order, as an ID does; "
-            f"add --drop {name!r} if it is one, or --keep {name!r} if it is a predictor"
-        )
+    if words and distinct >= max(10, 0.9 * len(values)) and stray_word(column) is None:
+        return "an ID or free text"
+    if whole and distinct == len(values) >= 10:
+        gapless = np.ptp(values) == distinct - 1
+        if gapless and values.min() in (0, 1):
+            return "a row number"
+        if gapless or abs(np.sign(np.diff(values)).sum()) == distinct - 1:  # or sorted
+            raise table.error(
+                f"column {name!r} holds a sequence of whole numbers, as an ID does; "
+                f"add --drop {name!r} if it is one, or --keep {name!r} if it is a predictor"
+            )
     return None
 
 

@@ -11,6 +11,8 @@ import torch
 from .table import Cell, key, parse_cells
 
 MAX_CLASSES = 100
+DRESSED_NUMBER = re.compile(r"[-+$€£]*[\d.,'\s]+[%€]?")  # such as $1,200 or 15%
+
 Columns = dict[str, np.ndarray]  # float64 for numbers, objects for categories; NaN is a blank
 
 
@@ -69,10 +71,12 @@ def stray_word(column: np.ndarray) -> int | None:
         return None
     counts = Counter(cell for cell in column.tolist() if cell == cell)
     words = {cell for cell in counts if isinstance(cell, str)}
-    prose = [word for word in words if not re.fullmatch(r"[-+$€£]*\s?[\d.,'\s]+[%€]?", word)]
-    rare = sum(counts[word] for word in words) <= max(1, counts.total() // 20)
-    numeric = (len(words) < len(counts) and rare) or len(counts) - len(prose) > max(20, len(prose))
-    return next((i for i, cell in enumerate(column) if cell in words), None) if numeric else None
+    prose = [word for word in words if not DRESSED_NUMBER.fullmatch(word)]
+    words_are_rare = sum(counts[word] for word in words) <= max(1, counts.total() // 20)
+    numbers_are_varied = len(counts) - len(prose) > max(20, len(prose))
+    if numbers_are_varied or (words_are_rare and len(words) < len(counts)):
+        return next((row for row, cell in enumerate(column) if cell in words), None)
+    return None
 
 
 def to_codes(column: np.ndarray, codes: dict[Cell, int]) -> np.ndarray:

@@ -1,7 +1,7 @@
 """The built-in learner: a few small networks trained side by side, whose answers are averaged.
 
 Each member holds out different rows and keeps the weights that did best on them, so nothing
-needs tuning and every row still teaches some member. Sizes follow the row count alone.
+needs tuning. Sizes follow the row count alone; a very long table needs only one member.
 """
 
 import contextlib

@@ -128,7 +128,8 @@ def test_midpoint_encodes_and_decodes_as_the_scripts_do():
 def test_repeatable_and_leaves_torch_as_it_was():
     torch.set_num_threads(2)
     state = torch.get_rng_state()
-    first, other = (ExtendedBinary(seed=seed).fit(X, Y).predict_proba(X) for seed in (0, 1))
+    with torch.no_grad():
+        first, other = (ExtendedBinary(seed=seed).fit(X, Y).predict_proba(X) for seed in (0, 1))
     assert torch.equal(torch.get_rng_state(), state)
     assert torch.get_num_threads() == 2
     assert torch.tensor(1e-40).item() > 0  # denormals are no longer flushed
