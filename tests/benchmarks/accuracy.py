@@ -83,17 +83,17 @@ def compare_with_multiclass(files):
 
 
 def draw(points, sets, path):
-    figure = Figure(figsize=(7, 4.2), layout="constrained")
+    figure = Figure(figsize=(7.5, 5.5), layout="constrained")
     axes = figure.subplots()
     for name, point in points.items():
         colour, marker = ("#0b5cad", "o") if name in OURS else ("#666666", "s")
         axes.scatter(*point, color=colour, marker=marker)
         side, shift = ("right", -7) if name in OURS else ("left", 7)
         place = {"xytext": (shift, 0), "textcoords": "offset points", "ha": side, "va": "center"}
-        axes.annotate(name, point, color=colour, **place)
+        axes.annotate(name, point, color=colour, fontsize=9, **place)
     axes.set(xscale="log", xlabel="Seconds to fit and predict, on one thread (log scale)")
     axes.set(ylabel="Mean error in ranks", title=f"{sets} ordinal tables: lower left is better")
     axes.xaxis.set_major_formatter("{x:g}")
-    axes.margins(x=0.25, y=0.08)
+    axes.margins(x=0.25, y=0.04)
     axes.spines[["top", "right"]].set_visible(False)
     figure.savefig(path, dpi=110)
