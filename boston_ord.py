@@ -19,6 +19,7 @@ Run it:  python boston_ord.py
 import argparse
 import gc
 import io
+import os
 import re
 import sys
 import zipfile
@@ -212,7 +213,7 @@ FORMAT_VERSION = 1
 def save(model: Net, k: int, path: Path) -> None:
     """Write beside the path, then rename, so that an interruption never leaves half a model."""
     path.parent.mkdir(exist_ok=True)
-    part = path.with_suffix(".part")
+    part = path.with_suffix(f".{os.getpid()}.part")
     saved = {"format": FORMAT_VERSION, "name": NAME, "k": k, "weights": model.state_dict()}
     with part.open("wb") as file:
         torch.save(saved, file)

@@ -17,6 +17,7 @@ Run it:  python house_price_ord.py
 import argparse
 import gc
 import io
+import os
 import re
 import sys
 import zipfile
@@ -210,7 +211,7 @@ FORMAT_VERSION = 1
 def save(model: Net, k: int, path: Path) -> None:
     """Write beside the path, then rename, so that an interruption never leaves half a model."""
     path.parent.mkdir(exist_ok=True)
-    part = path.with_suffix(".part")
+    part = path.with_suffix(f".{os.getpid()}.part")
     saved = {"format": FORMAT_VERSION, "name": NAME, "k": k, "weights": model.state_dict()}
     with part.open("wb") as file:
         torch.save(saved, file)
