@@ -283,8 +283,8 @@ def main() -> None:
     parser.add_argument("--test", metavar="FILE", default=data / f"{NAME}_test_ord.txt")
     parser.add_argument("--load", action="store_true", help="use the saved model; do not train")
     options = parser.parse_args()
-    if options.epochs < 1:
-        sys.exit(f"error: --epochs must be at least 1, not {options.epochs}")
+    if options.epochs < 1 or abs(options.seed) >= 2**63:
+        sys.exit("error: --epochs must be at least 1, and --seed must fit in 64 bits")
     try:
         run(options)
     except (OSError, ValueError) as error:

@@ -164,6 +164,7 @@ def test_missing_and_empty_files_and_zero_epochs(call, demo):
     Path("empty.txt").write_text("# nothing\n")
     call(demo.main, "--train", "empty.txt").refused("empty.txt", "no rows")
     call(demo.main, "--epochs", 0).refused("--epochs")
+    call(demo.main, "--seed", 10**30).refused("--seed")
     call(demo.main, "--load").refused(f"{demo.NAME}.pt", "No such file")
 
 
