@@ -103,7 +103,7 @@ def parse_rows(lines: list[str], k: int) -> np.ndarray:
 def read_table(path: str | Path, k: int) -> np.ndarray:
     """Read a file of numbers, passing over blank lines and # comments."""
     text = Path(path).read_text(encoding="utf-8-sig", errors="replace")
-    text = re.sub('#.*|"', "", text)
+    text = re.sub('#.*|"', "", text)  # drop comments, and any quotes around cells
     if ";" in text:  # a spreadsheet's export, perhaps with decimal commas
         text = text.replace(",", ".").replace(";", " ")
     elif "\t" not in text:
@@ -151,10 +151,11 @@ def train(model: Net, dataset: BostonDataset, epochs: int) -> None:
     rows = len(dataset)
     shuffler = DataLoader[int](range(rows), batch_size=rows, shuffle=True)  # type: ignore[arg-type]
     for epoch in range(1, epochs + 1):
-        (order,) = shuffler
-        input_batches, target_batches = (tensor.split(BATCH_SIZE) for tensor in dataset[order])
+        (order,) = shuffler  # its one batch: every row number, in a new order
+        all_inputs, all_targets = dataset[order]
+        batches = zip(all_inputs.split(BATCH_SIZE), all_targets.split(BATCH_SIZE), strict=True)
         total_loss = 0.0
-        for inputs, targets in zip(input_batches, target_batches, strict=True):
+        for inputs, targets in batches:
             optimizer.zero_grad()
             loss = nn.functional.mse_loss(model(inputs), targets)
             loss.backward()
@@ -198,10 +199,10 @@ def print_picture(model: Net, dataset: BostonDataset, k: int) -> None:
     print(" " * 12 + "".join(f"{label / k:<{width + 1}.2g}" for label in range(k)) + "1")
     for label, name in enumerate(CLASS_NAMES):
         counts = torch.bincount(places[dataset.labels == label], minlength=k * width)
-        intervals = [
-            "".join("+" if n > 9 else str(n or ("." if i == label else " ")) for n in interval)
-            for i, interval in enumerate(counts.view(k, width).tolist())
-        ]
+        intervals = []
+        for position, interval in enumerate(counts.view(k, width).tolist()):
+            symbols = ("." if position == label else " ") + "123456789+"  # for counts 0 to 10
+            intervals.append("".join(symbols[min(count, 10)] for count in interval))
         print(f"{name:>11} |{'|'.join(intervals)}|")
 
 
