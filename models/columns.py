@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from .inputs import Columns, check_classes, stray_word, to_codes
-from .table import Cell, Table, key, parse_cell
+from .table import Cell, Table, has_words, key, parse_cell
 
 # Such as id, user_id, RespondentID, rownames, "Unnamed: 0", or no heading at all.
 ID_NAME = re.compile(r"(?i:(.*[\W_])?id|index|row[\W_]*(id|names?)?|unnamed.*|#|)|.*[a-z]I[Dd]")
@@ -125,8 +125,3 @@ def choose_predictors(
     if not predictors:
         raise table.error(f"no predictors are left; see --keep. Left out: {left_out}")
     return predictors, left_out
-
-
-def has_words(column: np.ndarray) -> bool:
-    """Words may all have been in rows that were skipped."""
-    return any(isinstance(cell, str) for cell in column)

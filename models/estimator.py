@@ -51,8 +51,8 @@ class Estimator:
             raise ValueError(f"learner must be 'network' or 'logistic', not {self.learner!r}")
         task, plan = self.task(len(classes)), network.make_plan(len(ranks), self.learner)
         with network.quick_arithmetic():
-            features = Features.fit(columns, plan.ramps_per_column)
-            packed, targets = features.pack(columns), torch.from_numpy(ranks)
+            features, packed = Features.fit(columns, plan.ramps_per_column)
+            targets = torch.from_numpy(ranks)
             self.weights_ = network.train(features, packed, targets, task, plan, self.seed)
         self.features_, self.classes_, self.columns_ = features, classes, list(columns)
         return self
@@ -111,3 +111,15 @@ class Estimator:
     def __repr__(self) -> str:
         arguments = (f"{name}={value!r}" for name, value in self.get_params(deep=False).items())
         return f"{type(self).__name__}({', '.join(arguments)})"
+
+
+class ProbabilityEstimator(Estimator):
+    """A method that can also give a probability for each class."""
+
+    def probabilities(self, outputs: np.ndarray) -> np.ndarray:
+        """Turn (rows, outputs) into (rows, k) probabilities."""
+        raise NotImplementedError
+
+    def predict_proba(self, X: Any) -> np.ndarray:
+        """Return (rows, k) probabilities, in the order of `classes_`."""
+        return self.probabilities(self.outputs(self._match(X)))

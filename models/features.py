@@ -62,8 +62,8 @@ class Features:
     means: Tensor  # (features,)
 
     @classmethod
-    def fit(cls, columns: Columns, ramps_per_column: int) -> Self:
-        """Learn the handling of each column from the training rows."""
+    def fit(cls, columns: Columns, ramps_per_column: int) -> tuple[Self, Tensor]:
+        """Learn the handling of each column from the training rows, and return them packed."""
         self = cls({}, {}, *torch.zeros(4, 1, dtype=torch.float32))
         for name, column in columns.items():
             if column.dtype == object:
@@ -92,7 +92,7 @@ class Features:
         self.flags = packed.isnan().any(dim=0).nonzero()[:, 0]
         sample = torch.from_numpy(np.random.default_rng(0).permutation(len(packed))[:2000])
         self.means = self._uncentred(packed[sample]).nanmean(dim=0).nan_to_num()
-        return self
+        return self, packed
 
     def pack(self, columns: Columns) -> Tensor:
         """Return (rows, columns): first the standardised numbers, then the category codes."""

@@ -9,7 +9,7 @@ import numpy as np
 import torch
 from torch.nn import functional
 
-from .estimator import Estimator
+from .estimator import Estimator, ProbabilityEstimator
 from .inputs import Columns
 from .network import Task
 
@@ -37,7 +37,7 @@ def extended_inputs(inputs: np.ndarray, k: int) -> np.ndarray:
     return np.hstack([inputs.repeat(k - 1, axis=0), np.tile(np.eye(k - 1), (len(inputs), 1))])
 
 
-class ExtendedBinary(Estimator):
+class ExtendedBinary(ProbabilityEstimator):
     """Li and Lin's method: ask one binary classifier k-1 yes/no questions, and count the yeses.
 
     `classifier` is any object with `fit`, and `predict_proba`, `decision_function` or `predict`.
@@ -76,10 +76,6 @@ class ExtendedBinary(Estimator):
         """
         rising = np.sort(outputs.astype(float), axis=1)
         return np.diff(rising, axis=1, prepend=0, append=1)[:, ::-1]
-
-    def predict_proba(self, X: Any) -> np.ndarray:
-        """Return (rows, k) probabilities, in the order of `classes_`."""
-        return self.probabilities(self.outputs(self._match(X)))
 
     def fit_ranks(self, columns: Columns, ranks: np.ndarray, classes: np.ndarray) -> Self:
         """Train the built-in learner, or one copy of the classifier on the extended examples."""
@@ -144,7 +140,7 @@ class Midpoint(Estimator):
         return np.searchsorted((np.arange(1, k) / k).astype(outputs.dtype), outputs[:, 0])
 
 
-class Multiclass(Estimator):
+class Multiclass(ProbabilityEstimator):
     """The baseline that ignores the order: every wrong class is as wrong as any other."""
 
     def task(self, k: int) -> Task:
@@ -163,10 +159,6 @@ class Multiclass(Estimator):
     def probabilities(self, outputs: np.ndarray) -> np.ndarray:
         """The outputs are the probabilities, up to float32 rounding."""
         return outputs / outputs.sum(axis=1, keepdims=True, dtype=float)
-
-    def predict_proba(self, X: Any) -> np.ndarray:
-        """Return (rows, k) probabilities, in the order of `classes_`."""
-        return self.probabilities(self.outputs(self._match(X)))
 
 
 METHODS = {"extended": ExtendedBinary, "midpoint": Midpoint, "multiclass": Multiclass}

@@ -6,7 +6,7 @@ import numpy as np
 
 from . import progress
 from .columns import spell
-from .estimator import Estimator
+from .estimator import Estimator, ProbabilityEstimator
 from .table import Table, parse_cell
 
 CHUNK_ROWS = 5000
@@ -34,7 +34,7 @@ def write_scores(
 ) -> None:
     """Add each row's class and, if the method has them, its probabilities."""
     classes = [spell(label) for label in estimator.classes_]
-    probabilities = getattr(estimator, "probabilities", None)
+    probabilities = estimator.probabilities if isinstance(estimator, ProbabilityEstimator) else None
     added = ["predicted", *(f"p_{name}" for name in classes if probabilities)]
     while any(map(table.has, added)):  # the file has been scored before
         added = [f"new_{name}" for name in added]

@@ -82,10 +82,8 @@ def load(path: Path) -> Model:
         if saved["format"] == FORMAT_VERSION:
             labels, estimator = Labels(**saved["labels"]), METHODS[saved["method"]]()
             estimator.classes_ = np.array(labels.classes, dtype=object)
-            estimator.columns_, estimator.features_ = (
-                saved["columns"],
-                Features(**saved["features"]),
-            )
+            estimator.columns_ = saved["columns"]
+            estimator.features_ = Features(**saved["features"])
             estimator.weights_, estimator.mirrored_ = saved["weights"], saved["mirrored"]
             return Model(saved["method"], estimator, labels, saved["median"], saved["numbered"])
     except Exception:  # a damaged file fails in too many ways to list

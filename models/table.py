@@ -9,7 +9,7 @@ import math
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -58,14 +58,19 @@ def parse_cell(text: str, decimal_comma: bool = False) -> Cell:
         return parse_word(text)
 
 
+def has_words(cells: Iterable[Cell]) -> bool:
+    """Say whether any cell is neither a number nor a blank."""
+    return any(isinstance(cell, str) for cell in cells)
+
+
 def parse_cells(texts: Sequence[str], decimal_comma: bool) -> np.ndarray:
     """Read a run of one column's cells: as floats if there is no word, otherwise as objects."""
     try:  # for speed: most columns are plain numbers
         return np.array([*map(comma_to_point, texts)] if decimal_comma else texts, dtype=float)
     except ValueError:
         cells = {text: parse_cell(text, decimal_comma) for text in set(texts)}
-        has_words = any(isinstance(cell, str) for cell in cells.values())
-        return np.array([cells[text] for text in texts], dtype=object if has_words else float)
+        dtype = object if has_words(cells.values()) else float
+        return np.array([cells[text] for text in texts], dtype=dtype)
 
 
 def filled(cells: list[str]) -> int:
@@ -87,8 +92,8 @@ class Table:
         self.start_line, first = sample[start]
         if len(first) > MAX_COLUMNS:
             raise self.error(f"{len(first):,} columns; the limit is {MAX_COLUMNS:,}")
-        numbers = [cell for cell in map(parse_cell, first) if not isinstance(cell, str)]
-        if header and len(numbers) == len(first) and set(np.diff(numbers)) != {1}:
+        parsed = parse_cells(first, decimal_comma=False)
+        if header and not has_words(parsed) and set(np.diff(parsed)) != {1}:  # 0,1,2 is a header
             raise self.error("numbers where a header should be; see --no-header", self.start_line)
         self.headings = first if header else [""] * len(first)
         self.names = [name.strip() or str(i) for i, name in enumerate(self.headings, 1)]
