@@ -10,6 +10,7 @@ import torch
 from . import network
 from .features import Features
 from .inputs import Columns, stray_word, to_array, to_columns, to_ranks
+from .table import key
 
 
 class Estimator:
@@ -80,7 +81,8 @@ class Estimator:
 
     def score(self, X: Any, y: Any) -> float:
         """Return the accuracy, as scikit-learn's classifiers do."""
-        return float(np.mean(self.predict(X) == to_array(y).ravel()))
+        pairs = zip(self.predict(X).tolist(), to_array(y).ravel().tolist(), strict=True)
+        return float(np.mean([key(predicted) == key(label) for predicted, label in pairs]))
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
         """Return the constructor's arguments and, if deep, theirs."""

@@ -227,3 +227,8 @@ def test_predicting_needs_a_fit_and_the_same_columns():
         Midpoint().predict(X)
     with pytest.raises(ValueError, match="2 columns"):
         Midpoint().fit(X, Y).predict(X[:, :2])
+
+
+def test_score_matches_labels_as_fit_does():
+    model = ExtendedBinary(order=list(WORDS)).fit(X, np.char.upper(WORDS[Y]))
+    assert model.score(X, np.char.upper(WORDS[Y])) == model.score(X, WORDS[Y]) > 0.8
