@@ -117,6 +117,8 @@ def score(options: Namespace) -> None:
     names = {name: table.find(name) for name in estimator.columns_}
     columns, lines = table.read()
     predictors, notes = {name: columns[found] for name, found in names.items()}, []
+    if not table.header and table.start_line > 1:
+        notes.append(f"The table starts on line {table.start_line}")
     for name, column in predictors.items():
         if name not in estimator.features_.categories:
             predictors[name] = check_numbers(table, name, column, lines)

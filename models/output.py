@@ -7,7 +7,7 @@ import numpy as np
 from . import progress
 from .columns import spell
 from .estimator import Estimator, ProbabilityEstimator
-from .table import Table, parse_cell
+from .table import Table, is_word
 
 CHUNK_ROWS = 5000
 
@@ -16,7 +16,7 @@ def as_text(cell: str) -> str:
     """Keep a spreadsheet from running a word as a formula. Negative numbers stay numbers."""
     if not cell.lstrip().startswith(("=", "+", "-", "@")):
         return cell
-    return f"'{cell}" if isinstance(parse_cell(cell.replace(",", ".")), str) else cell
+    return f"'{cell}" if is_word(cell) else cell
 
 
 def csv_line(cells: list[str]) -> str:

@@ -58,6 +58,11 @@ def parse_cell(text: str, decimal_comma: bool = False) -> Cell:
         return parse_word(text)
 
 
+def is_word(text: str) -> bool:
+    """Say whether a cell is a word, whichever decimal mark is in use."""
+    return isinstance(parse_cell(text.replace(",", ".")), str)
+
+
 def has_words(cells: Iterable[Cell]) -> bool:
     """Say whether any cell is neither a number nor a blank."""
     return any(isinstance(cell, str) for cell in cells)
@@ -192,9 +197,11 @@ class Table:
 
     def _skip_titles(self, sample: list[list[str]], expected: list[str]) -> int:
         """Return the position of the header, or of the first row in a file without one."""
-        if not self.header:
-            fullest = max(map(filled, sample))
-            return next(i for i, row in enumerate(sample) if filled(row) > 1 or fullest < 3)
+        if not self.header:  # a title is a word alone in the first cell, above fuller rows
+            if max(map(filled, sample)) < 3:
+                return 0
+            titles = [is_word(row[0]) and not filled(row[1:]) for row in sample]
+            return titles.index(False)
         width = Counter(map(len, sample)).most_common(1)[0][0]
         counts = [filled(row) if len(row) == width else 0 for row in sample]
         fullest = max(counts)

@@ -189,6 +189,8 @@ def test_no_header(table, ordinal):
     assert "120 used" in ordinal("train", "t.csv", "--label", 2, "--no-header", *ORDER).out
     full, bare = (parse(ordinal("score", "models/t.ordinal.pt", f)) for f in ("t.csv", "new.csv"))
     assert full.drop(columns="2").equals(bare)
+    Path("t.csv").write_text("Grades\n" + Path("t.csv").read_text())
+    assert "starts on line 2" in ordinal("score", "models/t.ordinal.pt", "t.csv").err
 
 
 def test_encodings(table, ordinal):

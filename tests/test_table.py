@@ -96,3 +96,10 @@ def test_the_csv_module_reads_what_we_write(cells):
 def test_faults_are_named(tmp_path, text, message):
     with pytest.raises(ValueError, match=message):
         read(tmp_path, text)
+
+
+@pytest.mark.parametrize(
+    ("first", "lines"), [("Title,,", [2]), ("1.5,,", [1, 2]), (",Ayr,", [1, 2])]
+)
+def test_without_a_header_a_sparse_first_row_is_not_a_title(tmp_path, first, lines):
+    assert read(tmp_path, f"{first}\n2,Bath,low\n", header=False)[1] == lines
