@@ -1,31 +1,28 @@
 """Ordinal classification: predict which of five price bands a Boston-area town falls in.
 
-The classes have an order, so "low" for a very high price is a worse miss than "high". To teach
-a network that, cut the line from 0 to 1 into k equal intervals, one per class, and train a single
-output towards the midpoint of the right one. To predict, see which interval the output is in.
+A label is ordinal if some mistakes are worse than others: "very low" for a very high price is a
+worse miss than "high". (A town's name is not: no name lies between two others.) To teach a network
+that, cut the line from 0 to 1 into k equal intervals, one per class, and train a single output
+towards the midpoint of the right one. To predict, see which interval the output is in.
 
     0          0.2         0.4         0.6         0.8          1
     |-----*-----|-----*-----|-----*-----|-----*-----|-----*-----|
          0.1         0.3         0.5         0.7         0.9
        very low      low        medium       high     very high
 
-The technique is from J. McCaffrey, "A Simplified Approach for Ordinal Classification". The post
-gives no network or training settings, so those are ours. One predictor, B, rests on a premise
-about race that its authors never supported: read data/README.md before using this data.
-
+The technique is from J. McCaffrey, "A Simplified Approach for Ordinal Classification"; the settings
+are ours. One predictor, B, rests on an unsupported premise about race: see data/README.md.
 Run it:  python boston_ord.py
 """
 
 import argparse
-import gc
-import io
 import os
 import re
 import sys
 import zipfile
+from contextlib import suppress
 from pathlib import Path
 
-import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.utils.data import DataLoader, Dataset
@@ -36,21 +33,23 @@ from torch.utils.data import DataLoader, Dataset
 def class_to_target(labels: Tensor, k: int) -> Tensor:
     """Map each class in 0..k-1 to the midpoint of its interval.
 
-    >>> class_to_target(torch.tensor([0, 1, 2, 3]), k=4)
-    tensor([0.1250, 0.3750, 0.6250, 0.8750])
+    >>> class_to_target(torch.tensor([0, 1, 2, 3, 4]), k=5)
+    tensor([0.1000, 0.3000, 0.5000, 0.7000, 0.9000])
     """
+    if not torch.isin(labels, torch.arange(k, device=labels.device)).all():
+        raise ValueError(f"labels must be whole numbers 0..{k - 1}")
     return (labels + 0.5) / k
 
 
 def output_to_class(outputs: Tensor, k: int) -> Tensor:
     """Map each output in [0, 1] to the class of its interval; a boundary goes to the lower one.
 
-    >>> output_to_class(torch.tensor([0.0, 0.25, 0.26, 0.7215, 1.0]), k=4)
-    tensor([0, 0, 1, 2, 3])
+    >>> output_to_class(torch.tensor([0.0, 0.2, 0.21, 0.55, 1.0]), k=5)
+    tensor([0, 0, 1, 2, 4])
     """
     if outputs.isnan().any():
         raise ValueError("an output is NaN, which lies in no class's interval")
-    boundaries = torch.arange(1, k, dtype=outputs.dtype) / k  # k = 4: 0.25, 0.5, 0.75
+    boundaries = torch.arange(1, k, dtype=outputs.dtype, device=outputs.device) / k
     return torch.bucketize(outputs, boundaries)
 
 
@@ -58,10 +57,11 @@ def output_to_class(outputs: Tensor, k: int) -> Tensor:
 
 NAME = "boston"
 CLASS_NAMES = ["very low", "low", "medium", "high", "very high"]
-# A row: CRIM, ZN, INDUS, CHAS (on the river, -1/+1), NOX, RM, AGE, DIS, RAD, TAX, PTRATIO, B,
-# LSTAT, each scaled into [-1, 1] by data/prepare_boston.py, then the price class.
+# crime      large lots   industry   river   ...9 more, also scaled into [-1, 1]...   price class
+# 0.0004932     0.33       0.0218     -1                                                   2
+# 0.0002543     0.55       0.0378     -1                                                   2
 INPUTS = 13
-LABEL_COLUMN = 13  # counted from 0
+LABEL_COLUMN = 13  # columns count from 0
 EXAMPLE = [0.001, 0.2, 0.05, -1, 0.45, 0.72, 0.4, 0.05, 0.04, 0.28, 0.17, 0.39, 0.05]
 EXAMPLE_IN_WORDS = "a made-up town: little crime, off the river, 7.2 rooms to a home"
 HIDDEN = 10
@@ -69,61 +69,21 @@ BATCH_SIZE = 10
 LEARNING_RATE = 0.01
 EPOCHS = 250
 
-# ---- Data ----
+# ---- Data, network and training ----
 
 
 class BostonDataset(Dataset[tuple[Tensor, Tensor]]):
     """The rows of a file as (inputs, target) pairs, where the target is the class's midpoint."""
 
     def __init__(self, path: str | Path, k: int) -> None:
-        table = read_table(path, k)
-        self.inputs = torch.tensor(np.delete(table, LABEL_COLUMN, axis=1))  # (rows, INPUTS)
-        self.labels = torch.tensor(table[:, LABEL_COLUMN]).long()  # (rows,)
+        self.inputs, self.labels = read_table(path, k)  # (rows, INPUTS) and (rows,)
         self.targets = class_to_target(self.labels, k).unsqueeze(1)  # (rows, 1), like the output
 
     def __len__(self) -> int:
         return len(self.labels)
 
-    def __getitem__(self, index: int | Tensor) -> tuple[Tensor, Tensor]:
+    def __getitem__(self, index: int) -> tuple[Tensor, Tensor]:
         return self.inputs[index], self.targets[index]
-
-
-def parse_rows(lines: list[str], k: int) -> np.ndarray:
-    """Turn lines of numbers into a (rows, INPUTS + 1) array, or say what is wrong with them."""
-    table = np.loadtxt(lines, dtype=np.float32, ndmin=2)
-    if table.shape[1] != INPUTS + 1:
-        raise ValueError(f"expected {INPUTS + 1} columns, found {table.shape[1]}")
-    if not np.isfinite(table).all():
-        raise ValueError("a cell is NaN or infinite")
-    if not np.isin(table[:, LABEL_COLUMN], range(k)).all():
-        raise ValueError(f"the label in column {LABEL_COLUMN + 1} is not a whole number 0..{k - 1}")
-    return table
-
-
-def read_table(path: str | Path, k: int) -> np.ndarray:
-    """Read a file of numbers, passing over blank lines and # comments."""
-    text = Path(path).read_text(encoding="utf-8-sig", errors="replace")
-    text = re.sub('#.*|"', "", text)  # drop comments, and any quotes around cells
-    if ";" in text:  # a spreadsheet's export, perhaps with decimal commas
-        text = text.replace(",", ".").replace(";", " ")
-    elif "\t" not in text:
-        text = text.replace(",", " ")
-    lines = {number: line for number, line in enumerate(text.split("\n"), 1) if line.strip()}
-    if not lines:
-        raise ValueError(f"{path}: the file has no rows")
-    try:
-        return parse_rows(list(lines.values()), k)
-    except ValueError:
-        for number, line in lines.items():  # go again, line by line, to name the first bad one
-            try:
-                parse_rows([line], k)
-            except ValueError as error:
-                cause = str(error).replace(" at row 0,", " in")
-                raise ValueError(f"{path}, line {number}: {cause}") from None
-        raise
-
-
-# ---- Network and training ----
 
 
 class Net(nn.Module):
@@ -146,95 +106,54 @@ class Net(nn.Module):
 
 def train(model: Net, dataset: BostonDataset, epochs: int) -> None:
     """Ordinary regression. The order is in the targets: a farther miss is a larger error."""
+    loader = DataLoader(dataset, batch_size=BATCH_SIZE, shuffle=True)
     optimizer = torch.optim.Adam(model.parameters(), lr=LEARNING_RATE, fused=True)  # fused: faster
-    # For speed, the loader only shuffles row numbers, and batches are sliced out of the tensors.
-    rows = len(dataset)
-    shuffler = DataLoader[int](range(rows), batch_size=rows, shuffle=True)  # type: ignore[arg-type]
+    model.train()
     for epoch in range(1, epochs + 1):
-        (order,) = shuffler  # its one batch: every row number, in a new order
-        all_inputs, all_targets = dataset[order]
-        batches = zip(all_inputs.split(BATCH_SIZE), all_targets.split(BATCH_SIZE), strict=True)
         total_loss = 0.0
-        for inputs, targets in batches:
+        for inputs, targets in loader:
             optimizer.zero_grad()
             loss = nn.functional.mse_loss(model(inputs), targets)
             loss.backward()
             optimizer.step()
             total_loss += loss.item() * len(inputs)
         if epoch in (1, epochs) or epoch % max(1, epochs // 5) == 0:
-            print(f"  epoch {epoch:4}   mean loss {total_loss / rows:.5f}")
+            print(f"  epoch {epoch:4}   mean loss {total_loss / len(dataset):.5f}")
 
 
 # ---- Evaluation ----
 
 
-@torch.no_grad()
+@torch.no_grad()  # nothing is being learned, so keep no record for gradients
 def predict(model: Net, inputs: Tensor) -> Tensor:
     """Return the raw outputs, (rows,), from one pass over all the rows."""
+    model.eval()  # layers such as dropout, if you add any, act differently in training
     return model(inputs).squeeze(1)
 
 
-def accuracy(model: Net, dataset: BostonDataset, k: int) -> float:
-    """Return the share of rows whose output decodes to the true class."""
-    classes = output_to_class(predict(model, dataset.inputs), k)
-    return int((classes == dataset.labels).sum()) / len(dataset)
+def accuracy(predicted: Tensor, labels: Tensor) -> tuple[float, int]:
+    """Return the share and number of right classes: outputs within 1/(2k) of their target."""
+    right = int((predicted == labels).sum())
+    return right / len(labels), right
 
 
-def print_scores(title: str, model: Net, dataset: BostonDataset, k: int, median: int) -> None:
-    """Print how often the model is right and how far it misses, beside a constant guess."""
-    rows, right = len(dataset), accuracy(model, dataset, k)
-    misses = (output_to_class(predict(model, dataset.inputs), k) - dataset.labels).abs().float()
-    guess_misses = (median - dataset.labels).abs().float()
-    fraction = f"({round(right * rows)}/{rows})"
-    print(
-        f"{title:5} accuracy {right:.4f} {fraction:9}  mean error {misses.mean():.3f} classes"
-        f"  |  guess {(guess_misses == 0).float().mean():.4f}, {guess_misses.mean():.3f}"
-    )
+def print_scores(title: str, predicted: Tensor, labels: Tensor) -> None:
+    """Print how often the classes are right and, as they have an order, how far they miss."""
+    share, right = accuracy(predicted, labels)
+    miss = (predicted - labels).abs().float().mean()
+    print(f"{title:22} mean error {miss:.3f} classes, accuracy {share:.4f} ({right}/{len(labels)})")
 
 
-def print_picture(model: Net, dataset: BostonDataset, k: int) -> None:
-    """Draw the 0-1 line once per true class, with a count wherever its outputs fall."""
-    width = max(1, 60 // k)  # characters per interval
-    places = output_to_class(predict(model, dataset.inputs), k * width)  # the same cut, finer
-    print(" " * 12 + "".join(f"{label / k:<{width + 1}.2g}" for label in range(k)) + "1")
-    for label, name in enumerate(CLASS_NAMES):
-        counts = torch.bincount(places[dataset.labels == label], minlength=k * width)
-        intervals = []
-        for position, interval in enumerate(counts.view(k, width).tolist()):
-            symbols = ("." if position == label else " ") + "123456789+"  # for counts 0 to 10
-            intervals.append("".join(symbols[min(count, 10)] for count in interval))
-        print(f"{name:>11} |{'|'.join(intervals)}|")
-
-
-# ---- Saving and loading ----
-
-FORMAT_VERSION = 1
-
-
-def save(model: Net, k: int, path: Path) -> None:
-    """Write beside the path, then rename, so that an interruption never leaves half a model."""
-    path.parent.mkdir(exist_ok=True)
-    part = path.with_suffix(f".{os.getpid()}.part")
-    saved = {"format": FORMAT_VERSION, "name": NAME, "k": k, "weights": model.state_dict()}
-    with part.open("wb") as file:
-        torch.save(saved, file)
-    part.replace(path)
-
-
-def load(model: Net, k: int, path: Path) -> None:
-    """Put saved weights into the model. With weights_only, a file cannot run code."""
-    content = io.BytesIO(path.read_bytes())
-    try:
-        if zipfile.ZipFile(content).testzip():  # torch.load skips the checksums
-            raise zipfile.BadZipFile
-        content.seek(0)
-        saved = torch.load(content, weights_only=True)
-        if (saved["format"], saved["name"], saved["k"]) == (FORMAT_VERSION, NAME, k):
-            model.load_state_dict(saved["weights"])
-            return
-    except Exception:  # a damaged file fails in too many ways to list
-        raise ValueError(f"{path}: damaged, or not this network's weights; train again") from None
-    raise ValueError(f"{path}: saved by another demo or version; train again")
+def print_picture(predicted: Tensor, labels: Tensor, k: int) -> None:
+    """Draw the 0-1 line once per true class, with a bar for the outputs in each interval."""
+    counts = torch.bincount(labels * k + predicted, minlength=k * k).view(k, k)  # (true, landed)
+    width = max(8, 56 // k)  # characters per interval
+    print("\nHow many test outputs landed in each interval")
+    print(" " * 17 + "".join(f"{label / k:<{width + 1}.2g}" for label in range(k)) + "1")
+    print(" " * 17 + "".join(f"|{name:^{width}.{width}}" for name in CLASS_NAMES) + "|")
+    for name, row in zip(CLASS_NAMES, counts, strict=True):
+        bars = (f"{'#' * int(1 + (width - 6) * n / counts.max())} {n}" if n else "" for n in row)
+        print(f"  truly {name:9.9}" + "".join(f"|{bar:{width}}" for bar in bars) + "|")
 
 
 # ---- The demo ----
@@ -243,39 +162,79 @@ def load(model: Net, k: int, path: Path) -> None:
 def run(options: argparse.Namespace) -> None:
     """Train or load the network, evaluate it, and make one prediction."""
     torch.manual_seed(options.seed)
-    torch.set_num_threads(1)  # for speed: the layers are too small to share out
-    gc.freeze()  # for speed: the garbage collector need not search torch's modules
-    k = len(CLASS_NAMES)
+    torch.set_num_threads(1)  # layers this small are quicker on one core
+    model, k, path = Net(), len(CLASS_NAMES), Path("models", f"{NAME}.pt")
     train_set, test_set = BostonDataset(options.train, k), BostonDataset(options.test, k)
-    model, path = Net(), Path("models", f"{NAME}.pt")
     print(f"{NAME}: {len(train_set)} training rows, {len(test_set)} test rows, {k} classes")
     if options.load:
         load(model, k, path)
-        print(f"Loaded {path}")
     else:
-        print(
-            f"Network {INPUTS}-{HIDDEN}-{HIDDEN}-1, MSE, Adam at {LEARNING_RATE}, "
-            f"batch {BATCH_SIZE}, {options.epochs} epochs, seed {options.seed}"
-        )
+        print(f"Training network {INPUTS}-{HIDDEN}-{HIDDEN}-1 with seed {options.seed}")
         train(model, train_set, options.epochs)
         save(model, k, path)
-        print(f"Saved {path}")
+    print(f"{'Loaded' if options.load else 'Saved'} {path}\n")
 
-    median = int(train_set.labels.median())
-    print(f'\nThe model | always guessing the median class, "{CLASS_NAMES[median]}"')
-    print_scores("train", model, train_set, k, median)
-    print_scores("test", model, test_set, k, median)
-    print("\nTest outputs by true class (dots: the right interval; digits count rows; + is 10 up)")
-    print_picture(model, test_set, k)
+    for title, dataset in (("training rows", train_set), ("test rows", test_set)):
+        predicted = output_to_class(predict(model, dataset.inputs), k)
+        print_scores(title, predicted, dataset.labels)
+    guess = train_set.labels.median()  # the best that can be done without looking at the inputs
+    print_scores(f'test, always "{CLASS_NAMES[guess]}"', guess, test_set.labels)
+    print_picture(predicted, test_set.labels, k)
 
-    output = predict(model, torch.tensor([EXAMPLE], dtype=torch.float32))
+    # A network takes a batch of rows, so even one example is 2-D: (1, INPUTS).
+    output = predict(model, torch.tensor([EXAMPLE]).float())
     label = int(output_to_class(output, k))
-    print(f"\nPrediction for {EXAMPLE_IN_WORDS}\n  inputs {EXAMPLE}")
+    print(f"\nPrediction for {EXAMPLE_IN_WORDS}")
     print(f'  raw output {output.item():.4f} -> class {label} -> "{CLASS_NAMES[label]}"')
 
 
+# ---- Files and flags: nothing ordinal from here on, so you can skip it ----
+
+
+def read_table(path: str | Path, k: int) -> tuple[Tensor, Tensor]:
+    """Return a file's inputs and labels, passing over a header, blank lines and # comments."""
+    text = re.sub('#.*|"', "", Path(path).read_text(encoding="utf-8-sig", errors="replace"))
+    text = text.replace(",", "." if ";" in text else " ")  # 0,5;1 has a decimal comma
+    rows: list[list[float]] = []
+    for number, line in enumerate(text.replace(";", " ").split("\n"), 1):
+        if not line.strip() or not (rows or re.search(r"(^|\s)[-+.]*\d", line)):
+            continue  # a blank line, or one without numbers above the first row
+        try:
+            rows.append(row := [float(cell) for cell in line.split()])
+            if len(row) != INPUTS + 1:
+                raise ValueError(f"expected {INPUTS + 1} columns, found {len(row)}")
+            if not all(abs(cell) < 1e38 for cell in row):
+                raise ValueError("a cell is NaN or infinite")
+            if row[LABEL_COLUMN] not in range(k):
+                raise ValueError(f"column {LABEL_COLUMN} (from 0) is not a whole number 0..{k - 1}")
+        except ValueError as error:
+            raise ValueError(f"{path}, line {number}: {error}") from None
+    if not rows:
+        raise ValueError(f"{path}: the file has no rows of numbers")
+    table = torch.tensor(rows)
+    return table[:, torch.arange(INPUTS + 1) != LABEL_COLUMN], table[:, LABEL_COLUMN].long()
+
+
+def save(model: Net, k: int, path: Path) -> None:
+    """Write beside the path, then rename, so that an interruption never leaves half a model."""
+    path.parent.mkdir(exist_ok=True)
+    with open(path.with_suffix(f".{os.getpid()}.part"), "wb") as part:
+        torch.save({"format": 1, "name": NAME, "k": k, "weights": model.state_dict()}, part)
+    os.replace(part.name, path)
+
+
+def load(model: Net, k: int, path: Path) -> None:
+    """Put saved weights into the model. With weights_only, a file cannot run code."""
+    with path.open("rb") as file, suppress(Exception):  # damage shows in too many ways to list
+        saved = torch.load(file, weights_only=True)
+        model.load_state_dict(saved["weights"])
+        intact = zipfile.ZipFile(file).testzip() is None  # torch.load skips the checksums
+        if intact and (saved["format"], saved["name"], saved["k"]) == (1, NAME, k):
+            return
+    raise ValueError(f"{path}: damaged, or saved by another demo or version; train again")
+
+
 def main() -> None:
-    """Read the flags and run the demo; bad input ends it with one line."""
     data = Path(__file__).resolve().parent / "data"
     parser = argparse.ArgumentParser(description=f"Ordinal classification of the {NAME} data.")
     parser.add_argument("--seed", type=int, default=1, help="default: 1")
@@ -286,6 +245,8 @@ def main() -> None:
     options = parser.parse_args()
     if options.epochs < 1 or abs(options.seed) >= 2**63:
         sys.exit("error: --epochs must be at least 1, and --seed must fit in 64 bits")
+    if len(EXAMPLE) != INPUTS:
+        sys.exit(f"error: EXAMPLE has {len(EXAMPLE)} numbers, but INPUTS is {INPUTS}")
     try:
         run(options)
     except (OSError, ValueError) as error:

@@ -43,7 +43,7 @@ def test_houses_computes_the_published_figures(full_runs):
 
 
 def test_boston_learns(full_runs):
-    right = int(re.search(r"test  accuracy \S+ \((\d+)/106\)", full_runs["boston"])[1])
+    right = int(re.search(r"test rows .* accuracy \S+ \((\d+)/106\)", full_runs["boston"])[1])
     assert right / 106 > 0.7
     assert "epoch  250" in full_runs["boston"]
 
@@ -52,9 +52,9 @@ def test_readme_quotes_a_real_run(full_runs):
     assert full_runs["houses"] in (ROOT / "README.md").read_text(encoding="utf-8")
 
 
-def test_twins_differ_only_in_docstring_settings_and_dataset_name():
+def test_twins_differ_only_in_docstrings_settings_and_dataset_name():
     def shared_part(demo):
-        code = Path(demo.__file__).read_text().split('"""', 2)[2]
+        code = re.sub(r'(?s)""".*?"""', "", Path(demo.__file__).read_text())
         return re.sub(r"(?s)# ---- Settings.*?# ---- Data", "", code)
 
     houses = shared_part(house_price_ord)
@@ -92,18 +92,36 @@ def test_nan_is_an_error():
         output_to_class(torch.tensor([0.5, math.nan]), 4)
 
 
-def test_dataset_uses_k_and_accuracy_uses_the_decoder(tmp_path):
+@pytest.mark.parametrize("labels", [[1, 2, 3, 4, 5], [-1, 0], [0.5], [math.nan]])
+def test_labels_outside_the_classes_are_refused(labels):
+    with pytest.raises(ValueError, match=r"0\.\.4"):
+        class_to_target(torch.tensor(labels), 5)
+
+
+def test_the_ordinal_functions_follow_their_tensors_device():
+    labels = torch.arange(4)
+    with torch.device("meta"):  # a tensor made without a device would now land elsewhere
+        assert output_to_class(class_to_target(labels, 4), 4).tolist() == [0, 1, 2, 3]
+
+
+def test_dataset_uses_k_and_accuracy_counts(tmp_path):
     (tmp_path / "one.txt").write_text(ROW)
     assert HouseDataset(tmp_path / "one.txt", 10)[0][1].item() == 0.25
-    dataset = HouseDataset(tmp_path / "one.txt", 4)
-    for output, expected in [(0.5, 0), (0.75, 1)]:  # both are 0.125 from the target
-        model = lambda _, output=output: torch.tensor([[output]])  # noqa: E731
-        assert house_price_ord.accuracy(model, dataset, 4) == expected
+    assert house_price_ord.accuracy(torch.tensor([0, 1, 2, 2]), torch.arange(4)) == (0.75, 3)
+
+
+def test_a_wrong_example_is_refused_before_training(call, monkeypatch):
+    monkeypatch.setattr(house_price_ord, "EXAMPLE", [1, 2])
+    result = call(house_price_ord.main)
+    result.refused("EXAMPLE has 2 numbers", "8")
+    assert result.out == ""
 
 
 def test_picture_puts_each_row_in_the_interval_it_decodes_to(full_runs):
-    lines = [line.split("|")[1:-1] for line in full_runs["houses"].splitlines() if line[-1:] == "|"]
-    counts = np.array([[sum(map(int, re.findall(r"\d", cell))) for cell in row] for row in lines])
+    lines = [line.split("|")[1:-1] for line in full_runs["houses"].splitlines() if "truly" in line]
+    counts = np.array([[int(cell.strip("# ") or 0) for cell in row] for row in lines])
+    labels = np.loadtxt(ROOT / "data/houses_test_ord.txt", dtype=int, usecols=5)
+    assert counts.sum(axis=1).tolist() == np.bincount(labels).tolist()
     assert (counts.sum(), counts.trace()) == (40, 33)
 
 
@@ -128,6 +146,7 @@ def test_seed_changes_the_run(call):
         ROW.replace("\t", "   "),
         ROW.replace("\t", ","),
         ROW.replace("\t", ";").replace(".", ","),
+        'Houses\n"air con";"x1"\n' + ROW.replace("\t", ";"),
         "\ufeff" + ROW.replace("\n", "\r\n"),
         "# houses; 2021.\n\n" + ROW.replace("\n", " # cheap\n") + "  \n",
     ],
@@ -145,9 +164,10 @@ def test_files_as_people_save_them(tmp_path, text):
         ("\t1\n", "\n", "expected 9 columns, found 8"),
         ("\n", "\t1\n", "expected 9 columns, found 10"),
         ("0.1275", "big", "'big'"),
+        (ROW, "a b c\n", "'a'"),
         ("0.1275", "nan", "NaN or infinite"),
         ("0.1275", "1e99", "NaN or infinite"),
-        ("\t2\t", "\t4\t", "whole number 0..3"),
+        ("\t2\t", "\t4\t", "column 5 (from 0) is not a whole number 0..3"),
         ("\t2\t", "\t-1\t", "whole number 0..3"),
         ("\t2\t", "\t1.5\t", "whole number 0..3"),
     ],
