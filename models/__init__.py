@@ -1,17 +1,32 @@
-"""Ordinal classification for your own table: ExtendedBinary, Midpoint and Multiclass."""
+"""Ordinal classification for your own table, or your own network. Start with methods.py."""
 
+import importlib
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from .methods import ExtendedBinary, Midpoint, Multiclass
+    from .explanation import explain as explain
+    from .heads import OrdinalHead as OrdinalHead
+    from .heads import ordinal_loss as ordinal_loss
+    from .heads import ordinal_probabilities as ordinal_probabilities
+    from .heads import ordinal_ranks as ordinal_ranks
+    from .methods import ExtendedBinary as ExtendedBinary
+    from .methods import Midpoint as Midpoint
+    from .methods import Multiclass as Multiclass
+    from .model_file import load as load
+    from .model_file import save as save
 
-__all__ = ["ExtendedBinary", "Midpoint", "Multiclass"]
+_HOMES = {
+    "methods": ["ExtendedBinary", "Midpoint", "Multiclass"],
+    "model_file": ["save", "load"],
+    "explanation": ["explain"],
+    "heads": ["OrdinalHead", "ordinal_loss", "ordinal_ranks", "ordinal_probabilities"],
+}
+__all__ = [name for names in _HOMES.values() for name in names]
 
 
 def __getattr__(name: str) -> Any:
-    """Import torch only when a method is asked for, so that `--help` answers at once."""
-    if name not in __all__:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    from . import methods
-
-    return getattr(methods, name)
+    """Import torch only when something is asked for, so that `--help` answers at once."""
+    for module, names in _HOMES.items():
+        if name in names:
+            return getattr(importlib.import_module(f".{module}", __name__), name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

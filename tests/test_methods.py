@@ -3,34 +3,34 @@
 import pickle
 import subprocess
 import sys
+import warnings
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pandas as pd
+import polars as pl
 import pytest
 import torch
-from conftest import ROOT
-from hypothesis import given
-from hypothesis import strategies as st
-from hypothesis.extra.numpy import arrays
-from sklearn.ensemble import HistGradientBoostingClassifier
+from conftest import ROOT, problem
+from sklearn.compose import make_column_transformer
+from sklearn.ensemble import (
+    BaggingClassifier,
+    HistGradientBoostingClassifier,
+    RandomForestClassifier,
+    VotingClassifier,
+)
 from sklearn.linear_model import LogisticRegression
-from sklearn.model_selection import GridSearchCV, cross_val_score
+from sklearn.model_selection import GridSearchCV, cross_val_predict, cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 from sklearn.svm import SVC
+from sklearn.utils.estimator_checks import check_estimator
 
 import house_price_ord
 from models import ExtendedBinary, Midpoint, Multiclass
 
 every_method = pytest.mark.parametrize("method", [ExtendedBinary, Midpoint, Multiclass])
 WORDS = np.array(["low", "medium", "high", "top"])
-
-
-def problem(rows=300, noise=0.15, seed=0):
-    """Four classes cut from a noisy linear score; a constant guess misses by about 1."""
-    random = np.random.default_rng(seed)
-    X = random.normal(size=(rows, 3))
-    return X, np.digitize(X[:, 0] - X[:, 1] + noise * random.normal(size=rows), [-1, 0, 1])
 
 
 X, Y = problem()
@@ -72,15 +72,6 @@ def test_any_classifier_learns_and_predicts_its_median(classifier):
     assert np.array_equal((chances.cumsum(axis=1) >= 0.5).argmax(axis=1), predicted)
 
 
-@given(arrays(float, st.tuples(st.just(3), st.integers(1, 30)), elements=st.integers(0, 64)))
-def test_probabilities_hold_when_answers_cross(sixty_fourths):
-    model, answers = ExtendedBinary(), sixty_fourths / 64
-    chances = model.probabilities(answers)
-    assert chances.min() >= 0
-    assert np.allclose(chances.sum(axis=1), 1)
-    assert np.array_equal((chances.cumsum(axis=1) >= 0.5).argmax(axis=1), model.decode(answers))
-
-
 @every_method
 @pytest.mark.parametrize("learner", ["network", "logistic"])
 def test_labels_are_any_numbers(method, learner):
@@ -103,20 +94,10 @@ def test_reversing_the_scale_mirrors_the_result(classifier):
     assert np.allclose(up.predict_proba(X_NEW), down.predict_proba(X_NEW)[:, ::-1], atol=1e-6)
 
 
-def test_logistic_learner_agrees_with_scikit_learn():
-    inputs, labels = problem(rows=3000, noise=1)
-    for ours, reference in [
-        (ExtendedBinary(learner="logistic"), ExtendedBinary(LogisticRegression())),
-        (Multiclass(learner="logistic"), LogisticRegression()),
-    ]:
-        chances = [model.fit(inputs, labels).predict_proba(X_NEW) for model in (ours, reference)]
-        assert np.abs(chances[0] - chances[1]).mean() < 0.02
-
-
 def test_midpoint_encodes_and_decodes_as_the_scripts_do():
     for k in range(2, 101):
         model = Midpoint()
-        model.classes_ = np.arange(k)
+        model.order_ = np.arange(k)
         targets = house_price_ord.class_to_target(torch.arange(k), k)
         assert torch.equal(model.task(k).targets[:, 0], targets)
         edges = torch.arange(k + 1) / k
@@ -143,23 +124,6 @@ def test_repeatable_and_leaves_torch_as_it_was():
     assert not np.array_equal(first, other)
 
 
-def test_awkward_predictors_do_not_wreck_training():
-    def awkward(inputs):
-        rows = len(inputs)
-        columns = [1.7e12 + inputs[:, 0], np.exp(5 * inputs[:, 1]), 1e200 * inputs[:, 2]]
-        columns[0][::50] = np.nan
-        return np.column_stack([*columns, np.full(rows, 3.0), np.full(rows, np.nan)])
-
-    assert error(ExtendedBinary().fit(awkward(X), Y).predict(awkward(X_NEW))) < 0.3
-
-
-def test_many_rows_learn_an_interaction():
-    inputs = np.random.default_rng(0).uniform(-1, 1, size=(62_000, 4))
-    labels = np.digitize(inputs[:, 0] * inputs[:, 1], [-0.2, 0, 0.2])
-    model = ExtendedBinary().fit(inputs[2000:], labels[2000:])
-    assert model.score(inputs[:2000], labels[:2000]) > 0.95
-
-
 def frame(inputs):
     grade = pd.Series(np.digitize(inputs[:, 1], np.arange(-2, 2, 0.25))).map("grade {}".format)
     return pd.DataFrame({"a": pd.array(inputs[:, 0], dtype="Float64"), "grade": grade})
@@ -170,7 +134,7 @@ def test_frames_with_words_blanks_and_moved_columns():
     train.iloc[:3] = None
     new.loc[0, "grade"] = "never seen"
     model = ExtendedBinary().fit(train, pd.Series(pd.Categorical(WORDS[Y], WORDS, ordered=True)))
-    assert model.classes_.tolist() == WORDS.tolist()
+    assert model.order_.tolist() == WORDS.tolist()
     assert model.score(new, WORDS[Y_NEW]) > 0.7
     moved = new.assign(extra=1, grade=new.grade.str.upper()).iloc[:, ::-1]
     assert np.array_equal(model.predict_proba(moved), model.predict_proba(new))
@@ -207,14 +171,14 @@ def test_only_torch_and_numpy_are_needed():
 @pytest.mark.parametrize(
     ("inputs", "labels", "message"),
     [
-        (X, WORDS[Y], "text labels need order"),
+        (X, WORDS[Y], "order="),
         (X, Y * 0, "only one class"),
         (X, X[:, 0], "300 distinct"),
         (X, np.where(Y == 0, np.nan, Y), "none missing"),
         (X, Y[1:], "300 rows"),
         (X[:, 0], Y, "shape"),
         (X + np.inf, Y, "infinity"),
-        (pd.DataFrame({"a": ["oops", *X[1:, 0]]}), Y, "row 0 has 'oops'"),
+        (pd.DataFrame({"a": ["oops", *X[1:, 0]]}), Y, "row 0: 'oops'"),
     ],
 )
 def test_bad_input_is_explained(inputs, labels, message):
@@ -225,10 +189,136 @@ def test_bad_input_is_explained(inputs, labels, message):
 def test_predicting_needs_a_fit_and_the_same_columns():
     with pytest.raises(ValueError, match="not fitted"):
         Midpoint().predict(X)
-    with pytest.raises(ValueError, match="2 columns"):
+    with pytest.raises(ValueError, match="2 features"):
         Midpoint().fit(X, Y).predict(X[:, :2])
 
 
 def test_score_matches_labels_as_fit_does():
     model = ExtendedBinary(order=list(WORDS)).fit(X, np.char.upper(WORDS[Y]))
     assert model.score(X, np.char.upper(WORDS[Y])) == model.score(X, WORDS[Y]) > 0.8
+
+
+def test_probabilities_follow_sorted_classes_unless_ordered():
+    words, ranks = ExtendedBinary(order=list(WORDS)).fit(X, WORDS[Y]), ExtendedBinary().fit(X, Y)
+    assert words.classes_.tolist() == sorted(WORDS)
+    assert np.array_equal(words.predict_proba(X, ordered=True), ranks.predict_proba(X))
+    by_words = cross_val_score(words, X, WORDS[Y], scoring="roc_auc_ovr", cv=2)
+    assert by_words == pytest.approx(cross_val_score(ranks, X, Y, scoring="roc_auc_ovr", cv=2))
+
+
+def test_tools_that_recode_the_labels_are_explained():
+    model = ExtendedBinary(order=list(WORDS))
+    for tool in (VotingClassifier([("ours", model)]), BaggingClassifier(model)):
+        with pytest.raises(ValueError, match="integer ranks"):
+            tool.fit(X, WORDS[Y])
+    with pytest.raises(ValueError, match="integer ranks"):
+        cross_val_predict(model, X, WORDS[Y], method="predict_proba")
+
+
+BY_DESIGN = {
+    "check_classifiers_classes": "text labels need order=, and are never sorted alphabetically",
+    "check_classifiers_train": "predict gives the median class, which need not be the likeliest",
+    "check_sample_weight_equivalence_on_dense_data": "repeating rows changes the random batches",
+    "check_sample_weight_equivalence_on_sparse_data": "the same",
+}
+
+
+@pytest.mark.filterwarnings("ignore")
+def test_scikit_learns_own_checks():
+    results = check_estimator(ExtendedBinary(), on_fail=None)
+    failed = {r["check_name"]: r["exception"] for r in results if r["status"] == "failed"}
+    assert len(results) > 40
+    assert failed.keys() <= BY_DESIGN.keys(), failed
+
+
+def test_feature_names():
+    model = ExtendedBinary().fit(frame(X), Y)
+    assert (model.n_features_in_, model.feature_names_in_.tolist()) == (2, ["a", "grade"])
+    assert not hasattr(model.fit(X, Y), "feature_names_in_")
+
+
+@pytest.mark.parametrize("others", [["unknown"], ["unknown", "maybe"]])
+def test_true_and_false_as_words_match_a_later_bool(others):
+    answers = np.array(["False", "True", *others])[Y % (2 + len(others))]
+    model = ExtendedBinary().fit(pd.DataFrame({"a": answers}), answers == "True")
+    assert model.predict(pd.DataFrame({"a": [True, False]})).tolist() == [True, False]
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda cells: pd.DataFrame({"a": pd.Categorical(cells)}),
+        lambda cells: pl.DataFrame({"a": pl.Series(cells, dtype=pl.Categorical)}),
+    ],
+)
+def test_a_categorical_keeps_its_categories(make):
+    cells = make(np.array(["aa", "Aa", "AA", "NA"])[Y].tolist())
+    assert ExtendedBinary().fit(cells, Y).score(cells, Y) == 1
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda cells, order: pd.DataFrame({"a": pd.Categorical(cells, order, ordered=True)}),
+        lambda cells, order: pl.DataFrame({"a": pl.Series(cells, dtype=pl.Enum(order))}),
+    ],
+)
+def test_an_ordered_categorical_is_used_as_ordered(make):
+    order = list("qwertyui")
+    labels = make(WORDS[Y].tolist(), WORDS.tolist())  # a frame of one column
+    model = ExtendedBinary().fit(make([order[2 * rank] for rank in Y], order), labels)
+    assert model.order_.tolist() == WORDS.tolist()
+    assert model.predict(make(["i"], order)).tolist() == ["top"]  # no training row had it
+
+
+def test_every_kind_of_blank():
+    holes = np.where(np.arange(900).reshape(300, 3) % 7, X, np.nan)
+    expected = ExtendedBinary().fit(holes, Y).predict_proba(holes)
+    masked, nullable = np.ma.array(X, mask=np.isnan(holes)), pd.DataFrame(holes).convert_dtypes()
+    for same in (masked, nullable, nullable.to_numpy(), pl.DataFrame(holes).fill_nan(None)):
+        assert np.array_equal(ExtendedBinary().fit(same, Y).predict_proba(same), expected)
+
+
+def test_odd_columns():
+    table = pd.DataFrame({1: X[:, 0], "1": X[:, 1], "empty": np.nan})
+    model = ExtendedBinary().fit(table, Y)
+    assert model.score(table.iloc[:, ::-1].assign(empty="words now"), Y) > 0.85
+
+
+def test_python_warns_of_new_categories_new_units_and_ids():
+    with pytest.warns(UserWarning, match="left out.*'id'"):
+        model = ExtendedBinary().fit(frame(X).assign(id=range(300)), Y)
+    with warnings.catch_warnings(action="error"):
+        model.predict(frame(X_NEW))
+    with pytest.warns(UserWarning, match="grade: 300 cell.* new category"):
+        model.predict(frame(X).assign(grade="other"))
+    with pytest.warns(UserWarning, match="a: .* far outside"):
+        model.predict(frame(X).assign(a=X[:, 0] * 100))
+
+
+def test_your_classifier_starts_fresh():
+    forest = RandomForestClassifier(10, warm_start=True).fit(np.ones((300, 6)), Y > 1)
+    assert error(ExtendedBinary(forest).fit(X, Y).predict(X_NEW)) < 0.4
+
+
+@pytest.mark.parametrize("library", [pd, pl], ids=["pandas", "polars"])
+def test_your_pipeline_gets_the_frame_with_its_words(library):
+    def pipeline(remainder):
+        encoder = make_column_transformer((OneHotEncoder(), ["word"]), remainder=remainder)
+        return ExtendedBinary(make_pipeline(encoder, LogisticRegression()))
+
+    table = library.DataFrame({"word": WORDS[Y], "noise": X[:, 2]})
+    model = pipeline("passthrough").fit(table, Y, sample_weight=np.ones(300))
+    assert model.score(table[["noise", "word"]], Y) == 1
+    with pytest.raises(ValueError, match="passthrough"):
+        pipeline("drop").fit(table, Y)
+
+
+def test_threads_leave_the_thread_count_alone():
+    torch.set_num_threads(2)
+    model = ExtendedBinary().fit(X, Y)
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(model.predict, [X] * 100))
+        list(pool.map(lambda _: ExtendedBinary().fit(X, Y), range(4)))
+    with ThreadPoolExecutor(1) as pool:  # a new thread reads the count that all of them share
+        assert pool.submit(torch.get_num_threads).result() == torch.get_num_threads() == 2

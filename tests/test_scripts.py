@@ -112,9 +112,7 @@ def test_dataset_uses_k_and_accuracy_counts(tmp_path):
 
 def test_a_wrong_example_is_refused_before_training(call, monkeypatch):
     monkeypatch.setattr(house_price_ord, "EXAMPLE", [1, 2])
-    result = call(house_price_ord.main)
-    result.refused("EXAMPLE has 2 numbers", "8")
-    assert result.out == ""
+    assert call(house_price_ord.main, refused=["EXAMPLE has 2 numbers", "8"]).out == ""
 
 
 def test_picture_puts_each_row_in_the_interval_it_decodes_to(full_runs):
@@ -174,18 +172,18 @@ def test_files_as_people_save_them(tmp_path, text):
 )
 def test_bad_rows_are_named(call, old, new, cause):
     Path("bad.txt").write_text(f"# title\n{ROW}\n{ROW.replace(old, new)}")
-    call(house_price_ord.main, "--test", "bad.txt").refused("bad.txt, line 4", cause)
+    call(house_price_ord.main, "--test", "bad.txt", refused=["bad.txt, line 4", cause])
     assert not Path("models").exists()
 
 
 @both
 def test_missing_and_empty_files_and_zero_epochs(call, demo):
-    call(demo.main, "--train", "absent.txt").refused("absent.txt", "No such file")
+    call(demo.main, "--train", "absent.txt", refused=["absent.txt", "No such file"])
     Path("empty.txt").write_text("# nothing\n")
-    call(demo.main, "--train", "empty.txt").refused("empty.txt", "no rows")
-    call(demo.main, "--epochs", 0).refused("--epochs")
-    call(demo.main, "--seed", 10**30).refused("--seed")
-    call(demo.main, "--load").refused(f"{demo.NAME}.pt", "No such file")
+    call(demo.main, "--train", "empty.txt", refused=["empty.txt", "no rows"])
+    call(demo.main, "--epochs", 0, refused=["--epochs"])
+    call(demo.main, "--seed", 10**30, refused=["--seed"])
+    call(demo.main, "--load", refused=[f"{demo.NAME}.pt", "No such file"])
 
 
 def test_bad_saved_models(call):
@@ -195,6 +193,6 @@ def test_bad_saved_models(call):
     good, weight = path.read_bytes(), torch.load(path)["weights"]["hidden1.weight"]
     for content in [b"", b"text", good[:500], good.replace(weight.numpy().tobytes(), bytes(320))]:
         path.write_bytes(content)
-        call(house_price_ord.main, "--load").refused("houses.pt", "damaged")
+        call(house_price_ord.main, "--load", refused=["houses.pt", "damaged"])
     shutil.copy("models/boston.pt", path)
-    call(house_price_ord.main, "--load").refused("houses.pt", "another demo")
+    call(house_price_ord.main, "--load", refused=["houses.pt", "another demo"])

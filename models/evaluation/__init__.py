@@ -1,0 +1,1 @@
+"""Measure a model. Everything here takes arrays and functions, never an estimator."""

@@ -1,0 +1,1 @@
+"""What a method can ask: the built-in network, or the user's own classifier."""

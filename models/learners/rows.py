@@ -1,0 +1,34 @@
+"""What a learner is told about its job, besides the columns."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from torch import Tensor
+
+Progress = Callable[[str], None]
+
+
+@dataclass
+class Task:
+    """All that a method tells the built-in learner."""
+
+    targets: Tensor  # (k, outputs): what the outputs should be for each class
+    link: Callable[[Tensor], Tensor]  # logits -> outputs
+    inverse_link: Callable[[Tensor], Tensor]
+    loss: Callable[[Tensor, Tensor], Tensor]  # logits, ranks -> the loss of each row
+    shared: bool  # whether a linear model has one score for all outputs, or one for each
+
+
+@dataclass
+class Rows:
+    """One entry for each training row."""
+
+    ranks: np.ndarray
+    weights: np.ndarray  # averaging 1
+    groups: np.ndarray  # rows of one group are never on both sides of a hold-out
+
+    def sample(self, size: int) -> np.ndarray:
+        """Return some of the row numbers, the same ones every time."""
+        rows = len(self.ranks)
+        return np.random.default_rng(0).choice(rows, min(size, rows), replace=False)

@@ -1,0 +1,153 @@
+"""Files as people save them give the clean file's result, or an error that names the place."""
+
+import csv
+import io
+import zipfile
+from pathlib import Path
+
+import numpy as np
+import pytest
+from conftest import ORDER
+from hypothesis import given
+from hypothesis import strategies as st
+
+QUICK = [*ORDER, "--learner", "logistic"]
+
+
+def below_header(text, rows):
+    return text.replace("\n", f"\n{rows}\n", 1)
+
+
+LAYOUTS = {
+    "semicolons": lambda t: t.replace(",", ";"),
+    "decimal commas": lambda t: t.replace(",", ";").replace(".", ","),
+    "tabs, decimal commas": lambda t: t.replace(",", "\t").replace(".", ","),
+    "spaces": lambda t: t.replace(",", " , "),
+    "quotes": lambda t: t.replace("Ayr", '"Ayr"'),
+    "windows": lambda t: "\ufeff" + t.replace("\n", "\r\n"),
+    "old mac": lambda t: t.replace("\n", "\r"),
+    "empty rows": lambda t: t.replace("\n", "\n\n  \n,,\n"),
+    "trailing commas": lambda t: t.replace("\n", ",\n").replace(",\n", "\n", 1),
+    "title": lambda t: "Grades; all towns\n\n" + t,
+    "padded title": lambda t: "Grades,,\n,,\n" + t,
+    "sep line": lambda t: "Exported,2020\nsep=,\n" + t,
+    "title with commas": lambda t: "Grades, by town, 2020\n" + t,
+    "surveymonkey": lambda t: below_header(t, "Open-Ended Response,Response,Response"),
+    "qualtrics": lambda t: below_header(
+        t, 'How big?,Where?,How good?\n"{""Id"":1}","{""Id"":2}","{""Id"":3}"'
+    ),
+    "units": lambda t: below_header(t, "m2,,"),
+    "row names": lambda t: "".join(
+        f"{n}," * (n > 0) + f"{r}\n" for n, r in enumerate(t.splitlines())
+    ),
+}
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_a_layout_trains_and_scores_as_the_clean_file(table, train, score, layout):
+    train(table, *QUICK)
+    expected, text = score(table).chances, LAYOUTS[layout](table.to_csv(index=False))
+    assert np.array_equal(score(text).chances, expected)
+    said = train(text, *QUICK).out
+    assert "120 used, 0 skipped" in said
+    assert ("Passed over line 2" in said) == (layout in ("surveymonkey", "qualtrics", "units"))
+    assert np.array_equal(score(table).chances, expected)
+
+
+def test_an_odd_first_row_is_data(table, train, score):
+    train(table, *QUICK)
+    table.loc[0] = [None, "Cork", "low"]
+    assert len(score(table).scored) == 120
+    table.loc[0, "size"] = "about 3"
+    train(table, *QUICK, refused=["line 2", "'about 3'"])
+
+
+def test_a_file_of_one_column_has_no_separator(table, train, score):
+    train(table[["size", "grade"]], *QUICK)
+    rows = "size\n" + "".join(f"{n}.5\n" for n in range(6))
+    assert np.array_equal(score(rows.replace(".", ",")).chances, score(rows).chances)
+
+
+def test_repeated_and_empty_headings(table, train, score):
+    table = table.assign(a=table["size"] ** 2, b=table["size"] ** 3)
+    table.columns = ["Other", "", "grade", "Other", "other"]
+    assert "Numeric: Other, Other.1, other\nCategorical: 2\n" in train(table, *QUICK).out
+    assert score(table).figure("accuracy") > 0.85
+
+
+@pytest.mark.parametrize("separator", ",\t")
+@pytest.mark.parametrize("closing", ['size 12"', "fine"])
+@pytest.mark.parametrize("distance", [1, 40])
+def test_stray_quotes_lose_no_row(table, train, separator, closing, distance):
+    table.insert(2, "note", "fine")
+    table.loc[10, "note"], table.loc[10 + distance, "note"] = '"good', closing
+    text = table.to_csv(index=False, sep=separator, quoting=csv.QUOTE_NONE, quotechar="~")
+    assert "120 used" in train(text, *QUICK).out
+
+
+def test_lines_count_titles_gaps_and_breaks_inside_quotes(table, train):
+    table.loc[2, "town"] = "Ayr,\nor near it, maybe"
+    assert "1 row(s) have line breaks inside quotes, first on line 4" in train(table, *QUICK).out
+    table.loc[5, "size"] = "x1"
+    train("Title\n\n" + table.to_csv(index=False), *QUICK, refused=["line 10", "'x1'"])
+
+
+def test_any_cell_that_the_csv_module_writes_comes_back(table, train, score):
+    train(table, *QUICK)
+
+    @given(
+        st.lists(st.text('ab,;"\n é', max_size=5).map("x{}x".format), min_size=1),
+        st.sampled_from(",;"),
+    )
+    def check(notes, separator):
+        text = io.StringIO()
+        rows = [["size", "note", "town"], *([1.5, note, "Ayr"] for note in notes)]
+        csv.writer(text, delimiter=separator).writerows(rows)
+        assert score(text.getvalue()).scored.note.tolist() == notes
+
+    check()
+
+
+CLEAN = "size,town,grade\n1.5,Ayr,low\n-20,Bath,high\n0.25,Ayr,low\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("\n", "t.csv: the file is empty"),
+        ("a,grade\n", "line 1: there are no rows"),
+        (CLEAN + "1,Ayr\n", "line 5: expected 3 cells, found 2"),
+        (CLEAN + "1,5,Ayr,low\n", "line 5: expected 3 cells, found 4"),
+        (CLEAN + '1,"Ayr,low\n2,Ayr\n', "line 5: a quote"),
+        ("1,7,3\n4,5,6\n", "line 1: numbers where a header should be"),
+        pytest.param(",".join(map(str, range(2001))), "the limit is 2,000", id="wide"),
+        pytest.param(f"{CLEAN}1,{'x' * 1_000_001},low\n", "line 5: a cell is over", id="cell"),
+        pytest.param(CLEAN + "1," * 3_000_000, "line 5: this line is over", id="line"),
+    ],
+)
+def test_faults_are_named(train, text, message):
+    train(text, *QUICK, refused=[message])
+
+
+def test_a_long_cell_is_fine(table, train):
+    table.loc[3, "town"] = "x" * 140_000
+    assert "120 used" in train(table, *QUICK).out
+
+
+def test_workbooks_and_encodings(table, ordinal):
+    line = ["train", "t.csv", "--label", "grade", "--out", "m.pt", *QUICK]
+    with zipfile.ZipFile("t.csv", "w") as book:
+        book.writestr("xl/workbook.xml", "")
+    ordinal(*line, refused=["t.csv", "workbook", "save it as CSV"])
+    for encoding in ("cp1252", "utf-16"):
+        table.replace("Ayr", "Köln").to_csv("t.csv", index=False, encoding=encoding)
+        ordinal(*line, refused=["t.csv", "--encoding"])
+        ordinal(*line, "--encoding", encoding)
+        assert "Köln" in ordinal("score", "m.pt", "t.csv", "--encoding", encoding).out
+
+
+@pytest.mark.parametrize(("first", "rows"), [("Title,,", 120), ("1.5,,", 121), (",Ayr,", 121)])
+def test_without_a_header_a_sparse_first_row_is_not_a_title(table, ordinal, first, rows):
+    Path("t.csv").write_text(f"{first}\n{table.to_csv(index=False, header=False)}")
+    ordinal("train", "t.csv", "--label", 3, "--no-header", "--out", "m.pt", *QUICK)
+    assert len(ordinal("score", "m.pt", "t.csv").scored) == rows
