@@ -1,38 +1,37 @@
 """Measure error, time and memory, and print the tables that tests/README.md quotes.
 
-Run it:  python tests/benchmark.py FOLDER
-FOLDER holds CSV files with a header, numeric predictors, and the label in the last column.
+Run it:  python tests/benchmark.py [PART ...]
 """
 
 import argparse
+import importlib
 import os
 import sys
+import warnings
 from pathlib import Path
 
-PARTS = ["peers", "demos", "scale"]
+PARTS = ["field", "unseen", "order", "hard", "images", "demos", "scale", "kinds"]
 
 
 def main():
     parser = argparse.ArgumentParser(description="Benchmark the project against its peers.")
-    parser.add_argument("folder", type=Path)
-    parser.add_argument("--only", choices=PARTS, nargs="+", default=PARTS)
-    parser.add_argument("--chart", type=Path, help="draw error against time into this PNG file")
+    purpose = f"of {', '.join(PARTS)}; or a folder of CSV files, each with a numeric label last"
+    parser.add_argument("parts", nargs="*", default=["field"], metavar="PART", help=purpose)
+    parser.add_argument("--chart", type=Path, help="draw score against time into this PNG file")
     options = parser.parse_args()
-    files = sorted(options.folder.glob("*.csv"))
-    if not files:
-        sys.exit(f"error: {options.folder}: no CSV files")
+    for part in options.parts:
+        if part not in PARTS and not any(Path(part).glob("*.csv")):
+            sys.exit(f"error: {part}: not one of {', '.join(PARTS)}, nor a folder of CSV files")
 
-    # One thread everywhere. The libraries read this when imported, so they come after it.
+    # One thread. The libraries read this when imported, so they come after it.
     os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1", MKL_NUM_THREADS="1")
     sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
-    from benchmarks import accuracy, demos, scale
-
-    if "peers" in options.only:
-        accuracy.run(files, options.chart)
-    if "demos" in options.only:
-        demos.run()
-    if "scale" in options.only:
-        scale.run()
+    warnings.simplefilter("ignore")  # the peers' deprecation notices
+    for part in options.parts:
+        if part in PARTS[2:]:
+            importlib.import_module(f"benchmarks.{part}").run()
+        else:
+            importlib.import_module("benchmarks.accuracy").run(part, options.chart)
 
 
 if __name__ == "__main__":

@@ -17,11 +17,16 @@ from .measure import ROOT, print_table, run_python, timed
 DEMOS = {house_price_ord: house_price_ord.HouseDataset, boston_ord: boston_ord.BostonDataset}
 
 
+def accuracy(demo, model, dataset):
+    predicted = demo.output_to_class(demo.predict(model, dataset.inputs), len(demo.CLASS_NAMES))
+    return demo.accuracy(predicted, dataset.labels)[0]
+
+
 def accuracies(demo, datasets, seed):
     torch.manual_seed(seed)
     model = demo.Net()
     demo.train(model, datasets[0], demo.EPOCHS)
-    return [demo.accuracy(model, dataset, len(demo.CLASS_NAMES)) for dataset in datasets]
+    return [accuracy(demo, model, dataset) for dataset in datasets]
 
 
 def race(demo, dataset, large, folder):
@@ -30,7 +35,10 @@ def race(demo, dataset, large, folder):
     ours = run_python(folder, demo.__file__)
     plain = run_python(folder, "-m", "benchmarks.plain_demo", demo.__name__)
     training = [timed(way.train, demo.Net(), dataset, demo.EPOCHS)[1] for way in (demo, plain_demo)]
-    evaluating = [timed(way.accuracy, model, large, k)[1] for way in (demo, plain_demo)]
+    evaluating = [
+        timed(accuracy, demo, model, large)[1],
+        timed(plain_demo.accuracy, model, large, k)[1],
+    ]
     return [(ours[0], plain[0]), (ours[1], plain[1]), training, evaluating]
 
 

@@ -24,14 +24,14 @@ def timed(function, *arguments):
 
 
 def run_python(folder, *arguments):
-    """Return a fresh Python process's seconds, its peak MB (on Linux), and its lines of output."""
+    """Return a fresh Python process's seconds and peak MB (on Linux), on its default threads."""
     line = [sys.executable, "-c", LAUNCHER, sys.executable, *map(str, arguments)]
-    environment = os.environ | {"PYTHONPATH": os.pathsep.join([str(ROOT), str(ROOT / "tests")])}
+    environment = {name: value for name, value in os.environ.items() if "NUM_THREADS" not in name}
+    environment["PYTHONPATH"] = os.pathsep.join([str(ROOT), str(ROOT / "tests")])
     result = subprocess.run(line, cwd=folder, env=environment, capture_output=True, text=True)
     if result.returncode:
         sys.exit(result.stderr)
-    *output, figures = result.stdout.splitlines()
-    return *map(float, figures.split()), output
+    return tuple(map(float, result.stdout.splitlines()[-1].split()))
 
 
 def print_table(title, header, rows):

@@ -1,37 +1,22 @@
-"""Read a file with pandas, fit, and predict another: one process, so that memory is its own.
+"""What a LightGBM user would run in place of `train`: read with pandas, fit, and save.
 
-Run it:  python -m benchmarks.one_job ExtendedBinary train.csv test.csv
-Prints the mean error, and the milliseconds to predict one row.
+Run it:  python -m benchmarks.one_job train.csv model.pickle
 """
 
+import pickle
 import sys
-import timeit
+from pathlib import Path
 
-import numpy as np
 import pandas as pd
+from lightgbm import LGBMClassifier
 
 
-def make(name, frame):
-    if name == "LightGBM":
-        from lightgbm import LGBMRegressor
-
-        return LGBMRegressor(n_jobs=1, verbose=-1)
-    if name == "CatBoost":
-        from catboost import CatBoostRegressor
-
-        words = list(frame.select_dtypes("category"))
-        return CatBoostRegressor(
-            thread_count=1, verbose=0, allow_writing_files=False, cat_features=words
-        )
-    from models import ExtendedBinary
-
-    return ExtendedBinary()
+def read(path):
+    frame = pd.read_csv(path)
+    words = frame.select_dtypes(exclude="number")
+    return frame.astype(dict.fromkeys(words, "category")).drop(columns="label"), frame.label
 
 
 if __name__ == "__main__":
-    name, *paths = sys.argv[1:]
-    train, test = (pd.read_csv(p, dtype={"shop": "category", "plan": "category"}) for p in paths)
-    y, truth = train.pop("label"), test.pop("label")
-    model, row = make(name, train).fit(train, y), test[:1]
-    error = np.abs(model.predict(test).round().clip(0, y.max()) - truth).mean()
-    print(error, 1000 * np.median(timeit.repeat(lambda: model.predict(row), number=1, repeat=21)))
+    model = LGBMClassifier(verbose=-1).fit(*read(sys.argv[1]))
+    Path(sys.argv[2]).write_bytes(pickle.dumps(model))

@@ -1,88 +1,85 @@
-"""The seven peers. Each takes training rows, their ranks and new rows, and predicts ranks."""
+"""The peers. Each takes a raw frame, its ranks and new rows, and returns class probabilities."""
 
 import numpy as np
-import torch
-from catboost import CatBoostRegressor
-from coral_pytorch.dataset import corn_label_from_logits
-from coral_pytorch.losses import corn_loss
-from lightgbm import LGBMRegressor
+import pandas as pd
+from catboost import CatBoostClassifier
+from lightgbm import LGBMClassifier
 from mord import LogisticAT
-from ogboost import GradientBoostingOrdinal
+from pytabkit import RealMLP_TD_Classifier
 from sklearn.ensemble import ExtraTreesClassifier
-from sklearn.model_selection import GridSearchCV, KFold
-from sklearn.preprocessing import StandardScaler
-from skordinal.classifiers import REDSVM
-from torch import nn
 
 
-def median_class(model, new):
-    return model.classes_[(model.predict_proba(new).cumsum(axis=1) >= 0.5).argmax(axis=1)]
+def text_columns(X):
+    return [name for name in X if not pd.api.types.is_numeric_dtype(X[name])]
 
 
-def prepared(peer):
-    """Standardise on the training rows, and close the gaps that absent classes leave."""
+def with_categories(X, new):
+    """Give both frames the training rows' categories; a blank or a new one is "blank"."""
+    X, new = X.copy(), new.copy()
+    for name in text_columns(X):
+        known = sorted({*X[name].dropna().astype(str), "blank"})
+        for frame in (X, new):
+            texts = frame[name].astype(str)
+            frame[name] = pd.Categorical(texts.where(texts.isin(known), "blank"), known)
+    return X, new
 
-    def predict(X, y, new):
-        scaler, (classes, ranks) = StandardScaler().fit(X), np.unique(y, return_inverse=True)
-        return classes[peer(scaler.transform(X), ranks, scaler.transform(new)).astype(int)]
 
-    return predict
+def without_blanks(X, new):
+    medians = X.median(numeric_only=True).fillna(0)
+    return [frame.fillna(medians) for frame in with_categories(X, new)]
+
+
+def as_numbers(X, new):
+    """One-hot encode, leaving out columns of over 300 categories, and standardise."""
+    many = [name for name in text_columns(X) if X[name].nunique() > 300]
+    X, new = (pd.get_dummies(f.drop(columns=many)).astype(float) for f in without_blanks(X, new))
+    return [((frame - X.mean()) / X.std().replace(0, 1)).to_numpy() for frame in (X, new)]
 
 
 def catboost(X, y, new):
-    model = CatBoostRegressor(thread_count=1, verbose=0, allow_writing_files=False)
-    return model.fit(X, y).predict(new, thread_count=1).round().clip(y.min(), y.max())
+    X, new = with_categories(X, new)
+    held = np.random.RandomState(0).permutation(len(y)) < len(y) // 5
+    held[np.unique(y, return_index=True)[1]] = False  # training must see every class
+    model = CatBoostClassifier(
+        thread_count=1, verbose=0, allow_writing_files=False, cat_features=text_columns(X)
+    )
+    model.fit(X[~held], y[~held], eval_set=(X[held], y[held]), early_stopping_rounds=50)
+    return model.predict_proba(new, thread_count=1)
+
+
+def realmlp(X, y, new):
+    X, new = without_blanks(X, new)
+    model = RealMLP_TD_Classifier(
+        n_epochs=256 if len(y) < 2000 else 64 if len(y) < 10_000 else 16,
+        val_metric_name="cross_entropy",
+        use_ls=False,
+        n_threads=1,
+        random_state=0,
+        device="cpu",
+    )
+    return model.fit(X, y).predict_proba(new)
 
 
 def lightgbm(X, y, new):
-    return LGBMRegressor(n_jobs=1, verbose=-1).fit(X, y).predict(new).round().clip(y.min(), y.max())
+    X, new = with_categories(X, new)
+    return LGBMClassifier(n_jobs=1, verbose=-1).fit(X, y).predict_proba(new)
 
 
 def extra_trees(X, y, new):
-    return median_class(ExtraTreesClassifier(300, random_state=0).fit(X, y), new)
+    X, new = as_numbers(X, new)
+    model = ExtraTreesClassifier(300, min_samples_leaf=2, random_state=0)
+    return model.fit(X, y).predict_proba(new)
 
 
-@prepared
-def redsvm_tuned(X, y, new):
-    grid = {"C": [0.3, 3, 30], "gamma": [gamma / X.shape[1] for gamma in (0.1, 0.5, 2.5)]}
-    sample = np.random.RandomState(0).permutation(len(y))[:1500]
-    search = GridSearchCV(
-        REDSVM(), grid, scoring="neg_mean_absolute_error", cv=KFold(3), refit=False
-    )
-    return REDSVM(**search.fit(X[sample], y[sample]).best_params_).fit(X, y).predict(new)
-
-
-@prepared
-def corn(X, y, new):
-    torch.manual_seed(0)
-    k, inputs, ranks = int(y.max()) + 1, torch.tensor(X).float(), torch.tensor(y)
-    layers = [nn.Linear(X.shape[1], 64), nn.ReLU(), nn.Linear(64, 64), nn.ReLU()]
-    model = nn.Sequential(*layers, nn.Linear(64, k - 1))
-    optimizer = torch.optim.Adam(model.parameters(), lr=0.005)
-    for _ in range(50):
-        for batch in torch.randperm(len(y)).split(128):
-            optimizer.zero_grad()
-            corn_loss(model(inputs[batch]), ranks[batch], k).backward()
-            optimizer.step()
-    return corn_label_from_logits(model(torch.tensor(new).float())).numpy()
-
-
-@prepared
-def ogboost(X, y, new):
-    return GradientBoostingOrdinal(random_state=0).fit(X, y).predict(new)
-
-
-@prepared
 def mord(X, y, new):
-    return LogisticAT().fit(X, y).predict(new)
+    X, new = as_numbers(X, new)
+    return LogisticAT().fit(X, y).predict_proba(new)
 
 
 PEERS = {
     "CatBoost": catboost,
-    "REDSVM, tuned": redsvm_tuned,
-    "Extra trees": extra_trees,
+    "RealMLP": realmlp,
     "LightGBM": lightgbm,
-    "CORN": corn,
-    "OGBoost": ogboost,
+    "Extra trees": extra_trees,
     "mord": mord,
 }
