@@ -194,7 +194,7 @@ def run(options: argparse.Namespace) -> None:
 def read_table(path: str | Path, k: int) -> tuple[Tensor, Tensor]:
     """Return a file's inputs and labels, passing over a header, blank lines and # comments."""
     text = re.sub('#.*|"', "", Path(path).read_text(encoding="utf-8-sig", errors="replace"))
-    text = text.replace(",", "." if ";" in text else " ")  # 0,5;1 has a decimal comma
+    text = text.replace(",", "." if ";" in text else "," if "\t" in text else " ")  # 0,5;1 or 0.5,1
     rows: list[list[float]] = []
     for number, line in enumerate(text.replace(";", " ").split("\n"), 1):
         if not line.strip() or not (rows or re.search(r"(^|\s)[-+.]*\d", line)):

@@ -27,8 +27,6 @@ from .decisions import cheapest, cost_matrix, shortest_range
 from .evaluation.folds import copies, merged, unfold_counts
 from .evaluation.metrics import median_rank
 from .learners import training
-from .learners.arithmetic import quick_arithmetic
-from .learners.features import Features
 from .learners.rows import Progress, Rows, Task
 
 
@@ -115,36 +113,30 @@ class Estimator(Conventions):
         columns = self.read_training(X)
         weights = np.ones(len(ranks)) if weights is None else weights
         if groups is None and (weights != 1).any():
-            rows, weights = unfold_counts(arrays(columns), ranks, weights)
-            columns, ranks = take(columns, rows), ranks[rows]
+            origins, weights = unfold_counts(arrays(columns), ranks, weights)
+            columns, ranks = take(columns, origins), ranks[origins]
         twins = copies(arrays(columns))
-        examples = Rows(
-            ranks, weights / weights.mean(), twins if groups is None else merged(groups, twins)
+        groups = twins if groups is None else merged(groups, twins)
+        rows = Rows(ranks, weights / weights.mean(), groups)
+        task, seed = self.task(k), int(self.seed) % 2**64
+        self.features_, self.model_ = training.fit(
+            columns, rows, task, self.learner, seed, progress
         )
-        plan, task, flexible = (
-            training.make_plan(len(ranks)),
-            self.task(k),
-            self.learner == "network",
-        )
-        with quick_arithmetic(len(ranks)):
-            self.features_, packed = Features.fit(
-                columns, examples, flexible * plan.ramps, flexible * plan.depth
-            )
-            trainer = training.Trainer(self.features_, packed, examples, task, plan, int(self.seed))
-            # In float32, a row's last digits would depend on the rows that it is predicted with.
-            self.model_ = trainer.train(self.learner, progress).requires_grad_(False).double()
 
     def read_training(self, X: Any) -> Columns:
         """Decide the columns' kinds, unless a command has, and return the usable columns."""
         named = is_read(X) or hasattr(X, "columns")
         if not is_read(X):
             names = column_names(X) or list(map(str, range(X.shape[1])))
-            X = learn_columns(to_table(X, {n: i for i, n in enumerate(names)}), self.blanks)
+            table = to_table(X, {name: position for position, name in enumerate(names)})
+            X = learn_columns(table, self.blanks)
+            if all(column.kind.type == "unused" for column in X.values()):
+                X = learn_columns(table, self.blanks, keep=names)
             if ids := [name for name in X if X[name].kind.unit.startswith("an ID")]:
                 warnings.warn(f"left out, as IDs or free text: {ids}", stacklevel=4)
         self.layout_ = Layout({name: column.kind for name, column in X.items()}, named)
         if not self.layout_.used:
-            raise ValueError("no column of X varies in a way that could predict anything")
+            raise ValueError("every column of X is empty")
         return {name: X[name] for name in self.layout_.used}
 
     def remember(self, name: str, classes: list[Any], frequencies: Any, median: int) -> None:

@@ -77,15 +77,13 @@ class Explainer:
         intact = predictions(model, test.columns, actual, weights).loss()
         for name, (labels, values) in self.settings.items():
             changed = test.columns | {name: test.columns[name].take(shuffled)}
-            self.worsenings[name].append(
-                predictions(model, changed, actual, weights).loss() - intact
-            )
+            loss = predictions(model, changed, actual, weights).loss()
+            self.worsenings[name].append(loss - intact)
             which, some = np.divmod(np.arange(len(labels) * ROWS_PER_SETTING), ROWS_PER_SETTING)
             changed = take(test.columns, some) | {name: values.take(which)}
             ranks = predictions(model, changed, actual[some], weights[some]).expected()
-            self.expected[name].append(
-                np.bincount(which, ranks * weights[some]) / weights[:ROWS_PER_SETTING].sum()
-            )
+            ranks = ranks.reshape(-1, ROWS_PER_SETTING)
+            self.expected[name].append(np.average(ranks, 1, weights[:ROWS_PER_SETTING]))
 
     def table(self) -> Explanation:
         """Average over the folds."""
@@ -94,12 +92,8 @@ class Explainer:
             expected, worse = np.mean(self.expected[name], axis=0), np.array(self.worsenings[name])
             unordered = self.types[name] in ("category", "options")
             low, high = (expected.argmin(), expected.argmax()) if unordered else (0, -1)
-            shift = float(expected[high] - expected[low])
-            lines.append(
-                Importance(
-                    name, float(worse.mean()), noise(worse), labels[low], labels[high], shift
-                )
-            )
+            direction = labels[low], labels[high], float(expected[high] - expected[low])
+            lines.append(Importance(name, float(worse.mean()), noise(worse), *direction))
         return Explanation(sorted(lines, key=lambda line: -line.worsening))
 
 

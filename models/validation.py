@@ -43,11 +43,8 @@ def plan_folds(
     if times is not None:
         if (moments := len(np.unique(times))) <= folds:
             raise ValueError(f"{moments} distinct times cannot fill {folds} folds; lower --folds")
-        return (
-            examples,
-            time_folds(times, folds),
-            ["Each fold tests on later rows than it trains on"],
-        )
+        notes.append("Each fold tests on later rows than it trains on")
+        return examples, time_folds(times, folds), notes
     if examples.groups is None:
         rows, weights = unfold_counts(arrays(examples.columns), ranks, examples.weights)
         if len(rows) > len(ranks):

@@ -98,9 +98,11 @@ def test_date_types_in_python(expected):
 @pytest.mark.parametrize("cycle", ["weekday", "season", "hour"])
 def test_cycles_carry_into_later_years(random, cycle):
     day = pd.Timestamp("2018-01-01") + pd.to_timedelta(np.sort(random.uniform(0, 1460, 1200)), "D")
-    y = {"weekday": day.weekday > 4, "season": day.month.isin([6, 7, 8]), "hour": day.hour > 15}[
-        cycle
-    ]
+    y = {
+        "weekday": day.day_of_week > 4,
+        "season": day.month.isin([6, 7, 8]),
+        "hour": day.hour > 15,
+    }[cycle]
     X = pd.DataFrame({"day": day})
     assert ExtendedBinary().fit(X[:900], y[:900]).score(X[900:], y[900:]) > 0.9
 

@@ -94,6 +94,7 @@ def test_the_suggested_order_can_be_pasted(table, train):
     "labels",
     [
         ["1 - poor", "2", "10 - great"],
+        ["$5", "$10", "$200"],
         ["18_24", "25_34", "100_120"],
         ["1 star", "2 stars", "10 stars"],
     ],
@@ -107,7 +108,12 @@ def test_labels_that_begin_with_their_number_need_no_order(table, train, score, 
 
 
 @pytest.mark.parametrize(
-    "labels", [["3 days", "2 weeks", "6 months"], ["500-999", "1,000-1,999", "2,000+"]]
+    "labels",
+    [
+        ["3 days", "2 weeks", "6 months"],
+        ["5 times a year", "1 time a week", "2 times a day"],
+        ["500-999", "1,000-1,999", "2,000+"],
+    ],
 )
 def test_a_leading_number_that_could_mislead_is_not_used(table, train, labels):
     train(

@@ -163,6 +163,7 @@ def test_files_as_people_save_them(tmp_path, text):
         ("\n", "\t1\n", "expected 9 columns, found 10"),
         ("0.1275", "big", "'big'"),
         (ROW, "a b c\n", "'a'"),
+        ("0.1275", "1,275", "'1,275'"),
         ("0.1275", "nan", "NaN or infinite"),
         ("0.1275", "1e99", "NaN or infinite"),
         ("\t2\t", "\t4\t", "column 5 (from 0) is not a whole number 0..3"),

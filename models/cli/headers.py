@@ -41,6 +41,13 @@ def header_row(sample: list[list[str]], expected: list[str]) -> int:
     return max(nearby, key=lambda i: len(wanted & set(map(heading, sample[i]))))
 
 
+def is_data(header: list[str]) -> bool:
+    """Say whether a supposed header is all numbers, other than 0, 1, 2 or 1, 2, 3."""
+    filled_cells = [cell for cell in header if not is_blank(cell)]
+    counting = [str(n) for n in range(len(filled_cells) + 1)]
+    return all(map(is_number, filled_cells)) and filled_cells not in (counting[:-1], counting[1:])
+
+
 def has_row_names(header: list[str], rows: list[list[str]]) -> bool:
     """R leaves out the heading of its row names, which are distinct words or whole numbers."""
     names = [row[0] for row in rows]
@@ -50,24 +57,26 @@ def has_row_names(header: list[str], rows: list[list[str]]) -> bool:
     return one_wider and plausible and distinct and any(row[-1].strip() for row in rows)
 
 
-def extra_headers(rows: list[list[str]], label: int | None, known: Collection[str]) -> int:
+def extra_headers(rows: list[list[str]], known: Collection[str]) -> int:
     """Count the rows at the top that are questions, units or codes, and not data.
 
-    Such a row has no number or date where its column has them, and no real label. Its words are
-    ones that their columns, otherwise regular, never hold again.
+    No cell of such a row fits its column, and the columns are regular enough for that to be odd.
     """
     for count, row in enumerate(rows[:MAX_EXTRA_HEADERS]):
         below = [other for other in rows[count + 1 :] if len(other) >= len(row)]
-        words = [i for i, cell in enumerate(row) if not is_blank(cell)]
-        foreign = 0
-        for i in words:
+        oddness = 0
+        for i, cell in enumerate(row):
+            if is_blank(cell):
+                continue
             column = [other[i] for other in below if not is_blank(other[i])]
             numeric = 2 * sum(map(is_value, column[:30])) > len(column[:30])
             seen = set(map(normalised, set(column)))
-            familiar = normalised(row[i]) in seen or normalised(row[i]) in known
-            if (numeric and is_value(row[i])) or (i == label and familiar):
+            if len(seen) < 2 and len(column) < len(below):
+                continue  # a tick box, whose second heading is the word that a tick leaves
+            word = normalised(cell)
+            if (numeric and is_value(cell)) or word in seen or word in known:
                 return count
-            foreign += not familiar and (numeric or len(column) >= max(20, 4 * len(seen)))
-        if not foreign or (foreign < len(words) and foreign < max(2, len(words) / 4)):
+            oddness += 2 if numeric else len(column) >= max(20, 4 * len(seen))
+        if oddness < 2:
             return count
     return min(len(rows), MAX_EXTRA_HEADERS)

@@ -14,15 +14,8 @@ from ..columns.words import is_blank
 
 MAX_CELL = 1_000_000  # characters
 MAX_LINE = 4_000_000
-NOT_TEXT = (
-    b"PK\x03\x04",
-    b"\xd0\xcf\x11\xe0",
-    b"\x1f\x8b",
-    b"BZh9",
-    b"\xfd7zXZ",
-    b"7z\xbc",
-    b"Rar!\x1a",
-)
+# How xlsx and zip, xls, gzip, bzip2, xz, 7z and rar files begin.
+NOT_TEXT = (b"PK\3\4", b"\xd0\xcf\x11", b"\x1f\x8b", b"BZh9", b"\xfd7z", b"7z\xbc", b"Rar!\x1a")
 
 Row = tuple[int, str]  # the line in the file, from 1, and the cells as written with NULs between
 

@@ -1,19 +1,15 @@
 """Read a delimited text file, as people save it, into named columns of cells."""
 
-import contextlib
 import itertools
-import shlex
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import numpy as np
 
 from ..columns.cells import Cells, factorise
-from ..columns.faults import Fault, TableError
-from ..columns.numbers import is_number
-from ..columns.words import distinct_names, is_blank, match_headings
-from .headers import extra_headers, filled, first_row, has_row_names, header_row
+from ..columns.words import distinct_names, match_headings, normalised
+from .headers import extra_headers, filled, first_row, has_row_names, header_row, is_data
 from .lines import Lines, Row
 from .progress import show
 from .scan import plain_numbers
@@ -44,13 +40,7 @@ class Table(Lines):
             raise self.error("there are no rows below the header", self.start_line)
         if self.start_line > 1:
             self.notes.append(f"The table starts on line {self.start_line}")
-        counting = [str(n) for n in range(len(first) + 1)]  # 0,1,2 and 1,2,3 are headers
-        all_numbers = all(is_number(cell) or is_blank(cell) for cell in first)
-        if (
-            header
-            and all_numbers
-            and [c for c in first if c] not in (counting[:-1], counting[1:], counting[:-2])
-        ):
+        if header and is_data(first):
             raise self.error("numbers where a header should be; see --no-header", self.start_line)
         self.headings = first if header else [""] * len(first)
         if header and has_row_names(first, texts[start + 1 :]):
@@ -69,11 +59,10 @@ class Table(Lines):
             raise self.error(cause, self.start_line)
         return [self.names[at] for at in positions]
 
-    def read(self, label: str | None, known: Collection[str]) -> None:
-        """Read the data rows. A row with a `known` label is data, whatever it looks like."""
-        position = self.names.index(label) if label else None
-        extra = extra_headers([cells for _, cells in self.sample], position, known)
-        if extra := extra * self.header:
+    def read(self, known: Iterable[str]) -> None:
+        """Read the data rows. One that holds a `known` word is data, whatever it looks like."""
+        first_rows = [cells for _, cells in self.sample]
+        if extra := self.header and extra_headers(first_rows, set(map(normalised, known))):
             passed = ", ".join(str(line) for line, _ in self.sample[:extra])
             self.notes.append(f"Passed over line {passed}: more of the header")
         width, room = len(self.names), len(self.lines)
@@ -97,10 +86,8 @@ class Table(Lines):
         self.texts, self.line_numbers = list(positions), np.array(line_numbers)
         self.numbers, self.codes = self.numbers[..., : len(self)], self.codes[:, : len(self)]
         if self.long_rows:
-            count, first = len(self.long_rows), min(self.long_rows)
-            self.notes.append(
-                f"{count:,} row(s) have line breaks inside quotes, first on line {first}"
-            )
+            cause = f"{len(self.long_rows):,} row(s) have line breaks inside quotes"
+            self.notes.append(f"{cause}, first on line {min(self.long_rows)}")
 
     def __len__(self) -> int:
         return len(self.joined)
@@ -113,9 +100,8 @@ class Table(Lines):
         texts = [self.texts[i] for i in present]
         # Beside "1,2,4", the cell "1,2" is more likely a list than a number.
         if (written or any(text.count(",") > 1 for text in texts)) and not np.isnan(numbers).all():
-            texts, codes = factorise(
-                [row.split("\0", position + 1)[position] for row in self.joined]
-            )
+            column = [row.split("\0", position + 1)[position] for row in self.joined]
+            texts, codes = factorise(column)
             return Cells(np.broadcast_to(np.nan, (1, len(self))), codes, texts, "", self.separator)
         if texts:
             codes = np.where(codes < 0, -1, np.searchsorted(present, codes)).astype(np.int32)
@@ -139,36 +125,3 @@ class Table(Lines):
                     raise self.error(f"expected {width} cells, found {len(cells)}{quote}", line)
                 row = "\0".join([*cells, ""][:width])
             yield line, row
-
-
-def shell_word(text: str) -> str:
-    """Quote text for a shell: with double quotes if possible, which Windows understands too."""
-    needless = shlex.quote(text) == text
-    return shlex.quote(text) if needless or set(text) & set('"$`\\!') else f'"{text}"'
-
-
-def worded(fault: Fault, lines: np.ndarray) -> str:
-    """Write a fault as it follows the file's name, with flags that can be pasted."""
-    ways = []
-    for flag, values in fault.remedies.items():
-        start = "add"
-        if flag in ("order", "classes"):
-            quoted = (
-                '"' + v.replace('"', '""') + '"' if {",", '"'} & set(v) else v for v in values
-            )
-            start = "rearrange this, lowest first:" if flag == "order" else "if it is a class, add"
-            flag, values = "order", [",".join(quoted)]
-        flags = (f"--{flag}{'=' if v[:1] == '-' else ' '}{shell_word(v)}" for v in values)
-        ways.append(" ".join([start, *flags]).replace("\n", " "))
-    return ("" if fault.row is None else f", line {lines[fault.row]}") + f": {fault.advised(ways)}"
-
-
-@contextlib.contextmanager
-def blame(path: Path, lines: np.ndarray) -> Iterator[None]:
-    """Add the file's name and lines to an error from code that knows only of rows."""
-    try:
-        yield
-    except TableError as error:
-        raise ValueError(f"{path}{'. Also'.join(worded(f, lines) for f in error.args)}") from None
-    except ValueError as error:
-        raise ValueError(f"{path}: {error}") from None

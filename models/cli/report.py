@@ -1,6 +1,7 @@
 """Lay out the measures of one or more methods as text."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -62,9 +63,7 @@ def matrix(confusion: np.ndarray, classes: list[str]) -> str:
     """Show the counts, and the share of each class that was found."""
     table = [["", *classes, "recall"]]
     for rank, (name, row) in enumerate(zip(classes, confusion, strict=True)):
-        counts = (
-            f"{count:.0f}" if count % 1 == 0 or count > 100 else f"{count:.3g}" for count in row
-        )
+        counts = (f"{count:.0f}" if count > 100 else f"{count:.3g}" for count in row)
         table.append([name, *counts, f"{row[rank] / row.sum():.2f}" if row.any() else "-"])
     return grid(table)
 
@@ -86,12 +85,10 @@ def about_probabilities(rows: Predictions, coverage: float | None) -> list[str]:
 
 def verdict(method: str, folds: list[Predictions], baseline: list[Predictions]) -> str:
     """Say whether the method beats guessing by more than the folds differ."""
-    has_chances = folds[0].probabilities is not None
-    measure = "ranked probability score" if has_chances else "mean error in ranks"
-    k = 1 + max(max(p.actual.max(), p.predicted.max()) for p in folds + baseline)
-    gains = np.array(
-        [b.scores(k)[measure] - f.scores(k)[measure] for f, b in zip(folds, baseline, strict=True)]
-    )
+    measure = "ranked probability score"
+    if folds[0].probabilities is None:
+        measure, baseline = "mean error", [replace(b, probabilities=None) for b in baseline]
+    gains = np.array([b.loss() - fold.loss() for fold, b in zip(folds, baseline, strict=True)])
     gain, chance = gains.mean(), noise(gains)
     outcome = "beats guessing" if gain > chance else "does not clearly beat guessing"
     return f"{method} {outcome}: it gains {gain:z.3f} in {measure}; fold noise is {chance:.3f}"

@@ -1,5 +1,6 @@
 """Give each column of a training file its role: label, weight, group, time, predictor or none."""
 
+import re
 from argparse import Namespace
 from collections.abc import Sequence
 from dataclasses import replace
@@ -10,77 +11,68 @@ import numpy as np
 from ..columns.cells import Cells, by_row, factorise
 from ..columns.faults import Fault, Faults, TableError
 from ..columns.frames import to_groups
-from ..columns.kinds import Column, Columns, Kind, are_compact_dates, by_meaning
+from ..columns.kinds import Column, Kind, are_compact_dates, is_prose
 from ..columns.labels import Labels, far_off, rank_labels
-from ..columns.numbers import read_number
 from ..columns.schema import apply_kinds, learn_columns
 from ..columns.unusable import ID_NAME, identities
 from ..columns.words import as_written, is_blank, meaning, normalised, spell
 from ..validation import Examples
+from .messages import blame
 from .progress import say
-from .reader import Table, blame
+from .reader import Table
+from .summary import describe
 
 
 def read_labelled(options: Namespace) -> tuple[Table, Examples]:
     """Read a training file, and say what was found."""
     table = Table(options.file, options.encoding, not options.no_header, [options.label])
-    (label,) = table.find([options.label])
-    drop, keep, categorical, weight, group = (
-        table.find([name for name in names if name])
-        for names in (
-            options.drop,
-            options.keep,
-            options.categorical,
-            [options.weight],
-            [options.group],
-        )
-    )
-    table.read(label, set(map(normalised, options.order or [])))
+
+    def find(*names: str | None) -> list[str]:
+        return [found for name in names if name for found in table.find([name])]
+
+    (label,), weight, group = table.find([options.label]), find(options.weight), find(options.group)
+    categorical = find(*options.categorical)
+    keep = find(*options.keep, getattr(options, "time", None))
+    others = [name for name in weight + group if name not in keep + categorical]
+    left_out = dict.fromkeys(find(*options.drop) + others, "dropped")
+    table.read((options.order or []) + options.missing)
     label_cells = table.cells(label).without_blanks(options.missing).all_text()
-    rows = np.flatnonzero(label_cells.codes >= 0)
-    if not len(rows):
+    if not len(rows := np.flatnonzero(label_cells.codes >= 0)):
         raise table.error(f"the label column {label!r} is empty")
 
     def cells(name: str, written: bool = False) -> Cells:
         found = table.cells(name, written)
         return found if len(rows) == len(table) else found.take(rows)
 
-    left_out, predictors, repeated = dict.fromkeys(drop + weight + group, "dropped"), {}, {}
+    predictors = {name: cells(name) for name in table.names if name not in [label, *left_out]}
     with blame(table.path, table.line_numbers[rows]), Faults() as faults:
-        for name, heading in zip(table.names, table.headings, strict=True):
-            if name == label or name in left_out:
-                continue
-            column = cells(name, name in categorical)
+        for name in list(predictors):
+            nameless = table.header and not table.headings[table.names.index(name)].strip()
             with faults:
                 if name in categorical:
-                    column = replace(column, given="written")
-                elif name not in keep and (
-                    reason := id_reason(name, column, table.header and not heading.strip())
-                ):
+                    predictors[name] = replace(cells(name, written=True), given="written")
+                elif name not in keep and (reason := id_reason(name, predictors[name], nameless)):
                     left_out[name] = reason
-                    if reason == "a repeated ID":
-                        repeated[name] = group_numbers(cells(name, written=True))
-                    continue
-                predictors[name] = column
+                    del predictors[name]
         with faults:
             columns = learn_columns(predictors, options.missing, keep)
         with faults:
             weights = read_weights(weight[0], cells(weight[0])) if weight else np.ones(len(rows))
         with faults:  # last, since its message may end with an order to paste
             labels = read_labels(label, label_cells.take(rows), options.order)
-
     columns |= {name: Column(Kind("unused", unit=reason)) for name, reason in left_out.items()}
     columns = {name: columns[name] for name in table.names if name != label}
+
     # Of several IDs, such as pupil and school, the finest names the unit that is repeated.
-    grouper = group[0] if group else max(repeated, key=lambda n: len(set(repeated[n])), default="")
-    groups = group_numbers(cells(grouper, written=True)) if group else repeated.get(grouper)
-    if groups is not None:
-        table.notes.append(
-            f"Rows with the same {grouper} ({len(set(groups)):,} groups) are held out together"
-        )
+    groups, most = None, 0
+    for name in group or [name for name in left_out if left_out[name] == "a repeated ID"]:
+        numbers = group_numbers(cells(name, written=True))
+        if (count := np.count_nonzero(np.bincount(numbers))) > most:
+            groups, most, grouper = numbers, int(count), name
+    if most:
+        table.notes.append(f"Rows with the same {grouper} ({most:,} groups) are held out together")
     say(f"Rows: {len(rows):,} used, {len(table) - len(rows):,} skipped for a blank label")
-    for line in [*table.notes, *describe(columns, predictors), describe_classes(labels)]:
-        say(line)
+    say("\n".join(table.notes + describe(columns, predictors, labels)))
     if all(column.kind.type == "unused" for column in columns.values()):
         raise table.error("no predictors are left; see --keep")
     return table, Examples(columns, labels, weights, groups, rows)
@@ -88,13 +80,10 @@ def read_labelled(options: Namespace) -> tuple[Table, Examples]:
 
 def as_labels(texts: Sequence[str]) -> list[Any]:
     """Return labels as numbers if they all are, and otherwise as they were written."""
-    numbers = [read_number(meaning(text)) for text in texts]
-    if any(np.isnan(n) or unit for n, _, unit in numbers) or any(
-        t.strip().isalpha() for t in texts
-    ):
+    if not all(re.fullmatch(r"-?\d+\.?\d*", meaning(t)) and not is_prose(t) for t in texts):
         return [as_written(text) for text in texts]
-    whole = all(number.is_integer() for number, _, _ in numbers)
-    return [int(number) if whole else number for number, _, _ in numbers]
+    numbers = [float(meaning(text)) for text in texts]
+    return list(map(int, numbers)) if all(map(float.is_integer, numbers)) else numbers
 
 
 def read_labels(name: str, cells: Cells, order: list[str] | None) -> Labels:
@@ -159,40 +148,3 @@ def id_reason(name: str, cells: Cells, nameless: bool) -> str | None:
         cause = f"column {name!r} holds a sequence of whole numbers, as an ID does"
         raise TableError(Fault(cause, None, {"drop": [name], "keep": [name]}))
     return None
-
-
-def describe(columns: Columns, predictors: dict[str, Cells]) -> list[str]:
-    """Say how each column was understood."""
-    titles = {
-        "number": "Numeric",
-        "date": "Dates",
-        "category": "Categorical",
-        "options": "Ticked options",
-    }
-    lists: dict[str, list[str]] = {title: [] for title in titles.values()}
-    for name, column in columns.items():
-        kind = column.kind
-        if kind.type == "unused":
-            title = (
-                "Not predictors" if kind.unit == "dropped" else "Left out, unless you --keep them"
-            )
-            lists.setdefault(title, []).append(
-                name if kind.unit == "dropped" else f"{name} ({kind.unit})"
-            )
-            continue
-        lists[titles[kind.type]].append(name)
-        if kind.words and kind.type in ("number", "date"):
-            words = ", ".join(map(repr, kind.words[:5]))
-            lists.setdefault("Words kept as answers of their own", []).append(f"{name} ({words})")
-        if kind.type == "category" and not kind.exact:
-            groups = [group for group in by_meaning(predictors[name]) if not is_blank(group[0])]
-            if merged := [" = ".join(group) for group in groups if len(group) > 1]:
-                lists.setdefault("Spellings merged", []).append(f"{name} ({', '.join(merged[:5])})")
-    return [f"{title}: {', '.join(names)}" for title, names in lists.items() if names]
-
-
-def describe_classes(labels: Labels) -> str:
-    """List the classes in order, with their sizes."""
-    counts = np.bincount(labels.ranks, minlength=len(labels.classes))
-    classes = (f"{spell(name)} ({n})" for name, n in zip(labels.classes, counts, strict=True))
-    return f"Classes of {labels.name}: {' < '.join(classes)}"

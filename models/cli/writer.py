@@ -25,7 +25,7 @@ def as_text(cell: str) -> str:
 
 
 def csv_line(cells: list[str]) -> str:
-    """Join cells, quoting them all if one needs it. The csv module is several times slower."""
+    """Join cells, quoting those that need it. The csv module is several times slower."""
     line = ",".join(cells)
     if line.count(",") < len(cells) and not ('"' in line or "\n" in line or "\r" in line):
         return line

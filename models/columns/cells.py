@@ -58,8 +58,10 @@ class Cells:
 
     @cached_property
     def values(self) -> np.ndarray:
-        """Each row's number, with a decimal point if it can have one."""
-        return np.where(np.isnan(self.numbers[0]), self.numbers[-1], self.numbers[0])
+        """Each row's number, read on its own: 1,125 is a decimal only beside semicolons."""
+        point, comma = self.numbers[0], self.numbers[-1]
+        smaller = np.abs(comma) < np.abs(point) if self.separator == ";" else False
+        return np.where(np.isnan(point) | smaller, comma, point)
 
     @cached_property
     def as_numbers(self) -> Readings:

@@ -49,8 +49,8 @@ def read_day(text: str) -> tuple[float, float]:
     parts = re.findall(r"\d+|[^\d\s,./-]+", WEEKDAY.sub(" ", text))
     shape = "".join(map(shape_of, parts))
     numbers = [MONTHS.get(part) or (int(part) if part.isdecimal() else 0) for part in parts]
-    if shape == "Yqn":
-        numbers, shape = [numbers[0], 3 * numbers[2] - 2], "Yn"
+    if shape in ("Yqn", "qnY"):  # a quarter
+        numbers, shape = [numbers[shape.index("Y")], 3 * numbers[shape.index("n")] - 2], "Yn"
     # Where the year, the month and the day are. Without a day, it is the first of the month.
     for pattern, orders in {
         "Y[nNM][nN]?": [(0, 1, 2)],
@@ -75,9 +75,9 @@ def shape_of(part: str) -> str:
 def midnight(year: int, month: int, day: int) -> float:
     """Return the start of a day, or NaN if there is none. Two-digit years are 1950 to 2049."""
     year += 2000 if year < 50 else 1900 if year < 100 else 0
+    if not 1600 < year < 2300:
+        return math.nan
     try:
-        return (
-            datetime(year, month, day, tzinfo=UTC).timestamp() if 1600 < year < 2300 else math.nan
-        )
+        return datetime(year, month, day, tzinfo=UTC).timestamp()
     except ValueError:
         return math.nan

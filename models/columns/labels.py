@@ -1,6 +1,7 @@
 """Put the classes in order, and turn labels into ranks. The order is never alphabetical."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Self
@@ -10,11 +11,13 @@ import numpy as np
 from .cells import by_row
 from .faults import Fault, TableError
 from .numbers import singular
-from .words import as_written, look_up, meaning, normalised, spell
+from .words import as_written, look_up, meaning, spell
 
 MAX_CLASSES = 100
-# A number, perhaps the rest of a range, and perhaps a word: "2 - fair", "18-24", "3 stars".
-LEADING = re.compile(r"([-+]?\d+(?:\.\d\d?)?)(?![.,]?\d)(?:\s*(?:[-_]|to)\s*\d+|\+)?\s*([^\W\d_]*)")
+# A number, perhaps the rest of a range, and perhaps words: "2 - fair", "18-24", "3 stars".
+LEADING = re.compile(
+    r"([-+]?\d+(?:\.\d\d?)?)(?![.,]?\d)(?:\s*(?:[-_]|to)\s*\d+|\+)?\s*([^\W\d_].*)?"
+)
 RECODED = (
     "y holds 0, 1, 2..., which are not in order=. scikit-learn's voting, stacking, bagging and "
     "cross_val_predict recode labels alphabetically before we see them; leave out order= and pass "
@@ -48,27 +51,22 @@ def rank_labels(
     for blank in missing:
         used &= look_up(texts, [blank]) < 0
     present = [value for value, is_used in zip(values, used, strict=True) if is_used]
-    check_count(len(set(map(meaning, map(spell, present)))) if len(present) > 1000 else 2)
     classes = natural_order(name, present) if order is None else list(order)
+    check_count(len(classes))
     spelled = [spell(label) for label in classes]
-    for label in spelled:
-        twins = [other for other in spelled if meaning(other) == meaning(label)]
-        if len(twins) > 1 and (twins.count(label) > 1 or label not in texts):
-            raise ValueError(f"order must list each label once, but has {twins}")
+    meanings = Counter(map(meaning, spelled))
+    for label in spelled:  # Aa and AA may be two classes, if the rows use both
+        if meanings[meaning(label)] > 1 and (spelled.count(label) > 1 or label not in texts):
+            raise ValueError(f"order must list each label once, but repeats {label!r}")
 
     found = np.where(used, look_up(texts, spelled), -1)
     if len(outside := np.flatnonzero(used & (found < 0))):
-        if all(isinstance(value, int) for value in present) and 0 in present and "0" not in spelled:
-            recoded = max(present) < len(classes)
-        else:
-            recoded = False
+        if set(present) <= set(range(len(classes))):
+            raise ValueError(RECODED)
         row = int(np.isin(codes, outside).argmax())
         cause = f"the label {texts[codes[row]]!r} is not one of {', '.join(spelled)}"
-        if recoded:
-            raise ValueError(RECODED)
         cause += ", so correct it or add it to the order"
         raise TableError(Fault(cause, row, {"missing": [texts[i] for i in outside[:5]]}))
-    check_count(len(classes))
     check_count(len(set(found[used].tolist())))
     return Labels(name, classes, by_row(found, codes, -1).astype(np.int64))
 
@@ -90,11 +88,14 @@ def natural_order(name: str, values: list[Any]) -> list[Any]:
     spellings = {meaning(spell(value)): value for value in sorted(values, key=str, reverse=True)}
     check_count(len(spellings))
     labels = [as_written(spell(value)) for value in reversed(spellings.values())]
-    matches = {label: LEADING.match(normalised(label).replace("\u2013", "-")) for label in labels}
+    matches = {
+        label: LEADING.match(meaning(label).replace("\u2013", "-").lstrip("$€£"))
+        for label in labels
+    }
     numbers = {label: float(match[1]) for label, match in matches.items() if match}
     labels.sort(key=lambda label: numbers.get(label, np.inf))
     if len(set(numbers.values())) == len(labels):
-        units = {singular(match[2]) for match in matches.values() if match} - {""}
+        units = {tuple(map(singular, m[2].split())) for m in matches.values() if m and m[2]}
         steps = np.diff(sorted(numbers.values()))
         if len(units) <= 1 or (steps == 1).all():  # "3 days" is less than "2 weeks"
             return labels

@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 
 CURRENCY = r"[A-Z]{0,3}[$¢£¤¥\u20a0-\u20c0]|USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|SEK|NOK|DKK|kr\.?"
 NUMBER = re.compile(
@@ -16,7 +17,7 @@ NUMBER = re.compile(
 WITH_POINT = re.compile(r"(\d*|[1-9]\d{0,2}([,' ])(\d{2,3}\2)*\d{3})(\.\d*)?")
 WITH_COMMA = re.compile(r"(\d*|[1-9]\d{0,2}([.' ])(\d{3}\2)*\d{3})(,\d+)?")
 SIGNS = {"": "", "+": "", "-": "-", "()": "-"}
-LOOKALIKES = str.maketrans("\u2212\u2013\u00a0\u202f\u2009\u2019", "--   '")
+LOOKALIKES = str.maketrans("\u2212\u2013\u2019", "--'")  # a minus, a dash and a curly apostrophe
 NOT_A_NUMBER = (math.nan, math.nan, "")
 SYNONYMS = {"usd": "$", "us$": "$", "eur": "€", "gbp": "£", "st": "th", "nd": "th", "rd": "th"}
 TRUTHS = {"true": (1.0, 1.0, ""), "false": (0.0, 0.0, "")}
@@ -30,7 +31,8 @@ def read_number(text: str) -> tuple[float, float, str]:
     >>> read_number("2.400"), read_number("($1,318.50)"), read_number("7,5 kg")
     ((2.4, 2400.0, ''), (-1318.5, nan, '$'), (nan, 7.5, 'kg'))
     """
-    text = text.strip() if text.isascii() else text.strip().translate(LOOKALIKES)
+    if not (text := text.strip()).isascii():
+        text = unicodedata.normalize("NFKC", text).translate(LOOKALIKES)
     match = NUMBER.fullmatch(text.removeprefix("'")) if len(text) < 400 else None
     if not match:
         return TRUTHS.get(text.lower(), NOT_A_NUMBER)

@@ -113,9 +113,9 @@ def read_values(name: str, cells: Cells, kind: Kind, training: bool) -> tuple[Co
         elif not np.isnan(cells.values).all():
             raise TableError(Fault(f"column {name!r} held numbers in training, but now has dates"))
     if not cells.texts:
-        numbers = (
-            cells.numbers * percent_scale(cells.numbers, kind, "") if kind.unit else cells.numbers
-        )
+        numbers = cells.numbers
+        if kind.unit == "%":
+            numbers = numbers * percent_scale(numbers, kind, "")
         return Column(kind, numbers[0], cells.codes if kind.words else None), numbers
 
     per_text, units = read = cells.as_dates if kind.type == "date" else cells.as_numbers
@@ -142,10 +142,12 @@ def read_values(name: str, cells: Cells, kind: Kind, training: bool) -> tuple[Co
 
 def percent_scale(readings: np.ndarray, kind: Kind, unit: str) -> float:
     """54% may be written 54 or 0.54 elsewhere. Go by which is nearer the size seen in training."""
-    size, trained = np.fmax.reduce(np.abs(readings), None, initial=0), np.abs(kind.extent).max()
+    trained = np.abs(kind.extent).max()
     if (unit == "%") == (kind.unit == "%") or np.isinf(trained):
         return 1
-    return (0.01 if trained < 3 else 1) if unit else (100 if size <= trained / 33 else 1)
+    if unit:
+        return 0.01 if trained < 3 else 1
+    return 100 if np.fmax.reduce(np.abs(readings), None, initial=0) <= trained / 33 else 1
 
 
 def slip(name: str, cells: Cells, kind: Kind, slips: list[int], training: bool) -> Fault:
@@ -159,6 +161,6 @@ def slip(name: str, cells: Cells, kind: Kind, slips: list[int], training: bool) 
         texts = [cells.texts[i].strip()[:60] for i in slips]
         return Fault(f"{cause}, and needs correcting", row, {"missing": texts})
     if training and not any(cells.as_numbers[1][slips]):
-        cause += "; if they are codes, not slips to be corrected"
+        cause += ", and they need correcting unless the column holds codes"
         return Fault(cause, row, {"categorical": [name], "drop": [name]})
     return Fault(f"{cause}; write them all as {kind.type}s in one unit", row)

@@ -63,9 +63,8 @@ class Linear(nn.Module):
         self.bias = nn.Parameter(torch.zeros(members, 1, outputs))
 
     def forward(self, inputs: Tensor) -> Tensor:
-        return (
-            self.bias + ((self.scale * self.weight).mT @ inputs.mT).mT
-        )  # (members, rows, outputs)
+        scores = (self.scale * self.weight).mT @ inputs.mT  # this way round is one plain product
+        return self.bias + scores.mT  # (members, rows, outputs)
 
 
 class Blend(nn.Module):

@@ -3,19 +3,20 @@
 import copy
 import itertools
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 import torch
 from torch import Tensor, nn
-from torch.optim.adam import adam
 
+from ..columns.kinds import Columns
 from ..evaluation.folds import deal
-from .arithmetic import SHORT
+from .arithmetic import SHORT, quick_arithmetic
 from .blending import choose_shares, starting_scales
 from .features import Features
 from .network import Blend, Linear, Network
+from .optimizer import make_optimizer
 from .rows import Progress, Rows, Task
 
 CHUNK_CELLS = 250_000  # features are expanded about this many at a time, to stay in the cache
@@ -50,6 +51,19 @@ def make_plan(rows: int) -> Plan:
         batch_size=min(round(2 * root), 512),
         interval=min(round(root / 3), 100), patience=3, learning_rate=0.01, looks=24,
     )  # fmt: skip
+
+
+def fit(
+    columns: Columns, rows: Rows, task: Task, learner: str, seed: int, progress: Progress
+) -> tuple[Features, Blend]:
+    """Learn how to prepare the columns, and then the model."""
+    plan = make_plan(len(rows.ranks))
+    ramps, depth = (plan.ramps, plan.depth) if learner == "network" else (0, 0)
+    with quick_arithmetic(len(rows.ranks)):
+        features, packed = Features.fit(columns, rows, ramps, depth)
+        model = Trainer(features, packed, rows, task, plan, seed).train(learner, progress)
+        # In float32, a row's last digits would depend on the rows that it is predicted with.
+        return features, model.requires_grad_(False).double()
 
 
 class Trainer:
@@ -129,12 +143,9 @@ class Trainer:
                 continue
             progress(f"training step {step:,} of at most {steps:,}")
             errors = self.held_errors(average(self.held_inputs)).sum(dim=1)
-            # On very few rows a member's own best is only its luckiest, so they stop together.
-            better = (
-                errors < lowest
-                if rows >= 150
-                else (errors.sum() < lowest.sum()).expand(len(errors))
-            )
+            better = errors < lowest
+            if rows < 150:  # a member's own best would be only its luckiest, so all stop together
+                better.fill_(errors.sum() < lowest.sum())
             for kept, candidate in zip(best.parameters(), average.parameters(), strict=True):
                 kept.copy_(candidate.where(better.view(-1, 1, 1), kept))
             before, lowest = lowest.sum(), errors.where(better, lowest)
@@ -167,31 +178,6 @@ class Trainer:
         """Return (members, held rows) squared errors: one wild miss would swamp a log loss."""
         misses = self.task.link(self.start + logits) - self.held_targets
         return misses.square().sum(dim=-1) * self.held_weights
-
-
-def make_optimizer(
-    model: nn.Module, decay: float, sparsity: float = 0, betas: tuple[float, float] = (0.9, 0.99)
-) -> Callable[[Tensor, float], None]:
-    """Return a function that takes one Adam step, with L2 on all weights and L1 on the first.
-
-    It calls the function behind torch.optim.Adam, as the class takes a second longer to import.
-    """
-    weights: list[Tensor] = list(model.parameters())
-    moments, squares = ([torch.zeros_like(weight) for weight in weights] for _ in range(2))
-    step_counts = [weight.new_zeros(()) for weight in weights]
-
-    @torch.no_grad()
-    def step(loss: Tensor, learning_rate: float) -> None:
-        # The fused step reads memory in order, and would scramble a transposed gradient.
-        gradients = [gradient.contiguous() for gradient in torch.autograd.grad(loss, weights)]
-        gradients[0].add_(weights[0].sign(), alpha=sparsity)
-        adam(
-            weights, gradients, moments, squares, [], step_counts, fused=True,
-            lr=learning_rate, weight_decay=decay,
-            beta1=betas[0], beta2=betas[1], eps=1e-8, amsgrad=False, maximize=False,
-        )  # fmt: skip
-
-    return step
 
 
 @torch.no_grad()
