@@ -42,9 +42,9 @@ def test_many_rows_learn_an_interaction(random):
 
 
 def test_sharp_cuts_are_found(random):
-    X = random.uniform(size=(2500, 10))
-    y = np.digitize(X[:, 0], [0.07, 0.41, 0.45, 0.93])
-    assert error(ExtendedBinary(), X, y, 1000) < 0.015
+    X = random.uniform(size=(5000, 10))
+    y = (X[:, :4] > [0.07, 0.41, 0.58, 0.9]).sum(axis=1)
+    assert error(ExtendedBinary(), X, y, 2000) < 0.015
 
 
 def test_a_code_in_most_rows_does_not_erase_its_column(random):
@@ -53,7 +53,7 @@ def test_a_code_in_most_rows_does_not_erase_its_column(random):
         np.column_stack([days, random.normal(size=4000)]),
         np.where(days == 999, 2, days // 3 % 5),
     )
-    assert error(ExtendedBinary(), X, y, 3000) < 0.02
+    assert error(ExtendedBinary(), X, y, 3000) < 0.01
 
 
 def test_more_columns_than_rows(random):
@@ -66,7 +66,7 @@ def test_more_columns_than_rows(random):
 
 def test_useless_columns_are_switched_off(random):
     X = random.normal(size=(2500, 60))
-    assert error(ExtendedBinary(), X, fifths(X[:, 0] * X[:, 1] + np.abs(X[:, 2])), 1500) < 0.35
+    assert error(ExtendedBinary(), X, fifths(X[:, 0] * X[:, 1] + np.abs(X[:, 2])), 1500) < 0.17
 
 
 @pytest.mark.parametrize("rows", [19, 30])

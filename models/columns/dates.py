@@ -1,5 +1,6 @@
 """Read a date or a time, as seconds since 1970 in UTC."""
 
+import functools
 import math
 import re
 from datetime import UTC, datetime
@@ -44,6 +45,7 @@ def read_date(text: str) -> tuple[float, float, str]:
     return day_first + time, month_first + time, ""
 
 
+@functools.lru_cache(maxsize=50_000)  # many times share a day
 def read_day(text: str) -> tuple[float, float]:
     """Return the two readings of a date that has no time."""
     parts = re.findall(r"\d+|[^\d\s,./-]+", WEEKDAY.sub(" ", text))

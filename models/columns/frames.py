@@ -124,10 +124,12 @@ def to_table(X: Any, positions: dict[str, int]) -> dict[str, Cells]:
     """Make cells from the columns of X at these positions."""
     dtypes = list(X.dtypes) if hasattr(X, "columns") else [X.dtype] * X.shape[1]
     grid = getattr(X, "iloc", X)
-    plain = [n for n, i in positions.items() if isinstance(dtypes[i], np.dtype)]
-    plain = [name for name in plain if dtypes[positions[name]].kind in "biuf"]
-    block = grid[:, [positions[name] for name in plain]] if plain else np.empty((0, 0))
-    table = number_cells(plain, np.asarray(block, dtype=float))
+    numeric = [isinstance(dtype, np.dtype) and dtype.kind in "biuf" for dtype in dtypes]
+    plain = {name: i for name, i in positions.items() if numeric[i]}
+    # Picking columns from a wide pandas frame is slow, and converting a few rows of it is not.
+    source = X.to_numpy(object) if hasattr(X, "iloc") and len(X) < 50 else grid
+    block = source[:, list(plain.values())] if plain else np.empty((0, 0))
+    table = number_cells(list(plain), np.asarray(block, float))
     return {n: table[n] if n in table else to_cells(n, grid[:, i]) for n, i in positions.items()}
 
 

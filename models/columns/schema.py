@@ -35,12 +35,17 @@ def learn_columns(
 
 def apply_kinds(table: dict[str, Cells], kinds: dict[str, Kind], missing: Sequence[str]) -> Columns:
     """Read new cells as the training ones were read."""
-    cleaned = {}
+    ready, cleaned = {}, {}
     for name, cells in table.items():
-        if kinds[name].joins_digits:
+        kind = kinds[name]
+        as_is = kind.type == "number" and not (kind.unit or kind.words or missing)
+        if as_is and len(cells.numbers) == 1 and not (cells.texts or cells.given):
+            ready[name] = Column(kind, cells.numbers[0])  # for speed: a frame's plain numbers
+            continue
+        if kind.joins_digits:
             cells = replace(cells, texts=[join_digits(text) for text in cells.texts])
-        cleaned[name] = cells.without_blanks(missing, kinds[name].words)
-    return read_all(cleaned, kinds, training=False)
+        cleaned[name] = cells.without_blanks(missing, kind.words)
+    return ready | read_all(cleaned, kinds)
 
 
 def join_digits(text: str) -> str:
@@ -48,7 +53,7 @@ def join_digits(text: str) -> str:
     return text.replace("_", "") if re.fullmatch(r"\s*[-+]?\d+([._]\d+)+\s*", text) else text
 
 
-def read_all(table: dict[str, Cells], kinds: dict[str, Kind], training: bool) -> Columns:
+def read_all(table: dict[str, Cells], kinds: dict[str, Kind], training: bool = False) -> Columns:
     """Read every column, and report all of those that cannot be read."""
     shown: dict[str, set[int]] = defaultdict(set)  # spellings that differ from training's
     columns, undecided = {}, {}
@@ -64,7 +69,7 @@ def read_all(table: dict[str, Cells], kinds: dict[str, Kind], training: bool) ->
                     choose(name, columns[name], readings, spelling)
                     if spelling != kind.spelling:
                         shown[kind.type].add(spelling)
-                elif training or len(readings) == 2:
+                else:
                     undecided[name] = readings
         for name, readings in undecided.items():
             with faults:

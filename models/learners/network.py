@@ -19,8 +19,11 @@ class Dense(nn.Module):
         self.bias = nn.Parameter(torch.zeros(members, 1, outputs))
 
     def forward(self, inputs: Tensor, scale: Tensor | None = None) -> Tensor:
-        # Scaling the weights is the same as scaling the inputs, and there are fewer of them.
-        weight = self.weight if scale is None else scale * self.weight
+        weight = self.weight
+        if scale is not None and inputs.shape[-2] == 1:
+            inputs = inputs * scale.mT
+        elif scale is not None:  # the same thing, and quicker when there are many rows
+            weight = scale * weight
         inputs = inputs if inputs.ndim == 3 else inputs.expand(len(weight), -1, -1)
         return torch.baddbmm(self.bias, inputs, weight)
 
