@@ -117,8 +117,8 @@ class Multiclass(ProbabilityEstimator):
         return Task(targets, partial(torch.softmax, dim=-1), torch.log, loss, shared=False)
 
     def probabilities(self, outputs: np.ndarray) -> np.ndarray:
-        """The outputs are the probabilities."""
-        return outputs
+        """The outputs are the probabilities, up to rounding."""
+        return outputs / outputs.sum(axis=1, keepdims=True)
 
 
 METHODS = {"extended": ExtendedBinary, "midpoint": Midpoint, "multiclass": Multiclass}

@@ -19,7 +19,7 @@ class Dense(nn.Module):
         self.bias = nn.Parameter(torch.zeros(members, 1, outputs))
 
     def forward(self, inputs: Tensor, scale: Tensor | None = None) -> Tensor:
-        weight = self.weight
+        weight: Tensor = self.weight
         if scale is not None and inputs.shape[-2] == 1:
             inputs = inputs * scale.mT
         elif scale is not None:  # the same thing, and quicker when there are many rows

@@ -133,6 +133,8 @@ class Trainer:
         lowest, stale = self.held_errors(best(self.held_inputs)).sum(dim=1), 0  # (members,)
 
         steps = plan.looks * plan.interval
+        # Among thousands of features, progress pauses while the useless ones are switched off.
+        patience = plan.patience + len(self.features.means) // 2000
         for step, loss in enumerate(
             itertools.islice(self.losses(model, plan.batch_size), steps), 1
         ):
@@ -150,7 +152,7 @@ class Trainer:
                 kept.copy_(candidate.where(better.view(-1, 1, 1), kept))
             before, lowest = lowest.sum(), errors.where(better, lowest)
             stale = 0 if lowest.sum() < 0.999 * before else stale + 1
-            if stale == plan.patience:
+            if stale == patience:
                 break
         return best
 
@@ -184,7 +186,9 @@ class Trainer:
 def predict(model: Blend, features: Features, packed: Tensor, task: Task) -> Tensor:
     """Return the members' average outputs, (rows, outputs)."""
     outputs = model.start.new_empty(len(packed), len(model.start))
+    if len(packed) >= SHORT:  # twice as quick, and still good to six digits
+        model = copy.deepcopy(model).float()
     size = CHUNK_CELLS // max(len(features.means), 100)
     for chunk, result in zip(packed.split(size), outputs.split(size), strict=True):
-        result.copy_(task.link(model(features.expand(chunk).to(outputs))).mean(dim=0))
+        result.copy_(task.link(model(features.expand(chunk).to(model.start))).mean(dim=0))
     return outputs
