@@ -142,6 +142,10 @@ def test_percent_and_units(train, score):
     train(frame.assign(share=frame.share.map("{:.0f}%".format)), *QUICK)
     expected = score(frame).chances
     assert np.allclose(score(frame.assign(share=frame.share / 100)).chances, expected, atol=1e-5)
+    for divisor, shown in [(100, 1), (30, 30)]:  # trained on fractions, and on small percentages
+        train(frame.assign(share=frame.share / divisor), *QUICK)
+        percents = frame.assign(share=(frame.share / shown).map("{}%".format))
+        assert np.allclose(score(percents).chances, expected, atol=1e-5)
     train(frame.assign(share=frame.share.map("{} kg".format)), *QUICK)
     assert np.array_equal(score(frame).chances, expected)
     score(frame.assign(share=frame.share.map("{} lb".format)), refused=["line 2", "in kg"])

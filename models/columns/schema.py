@@ -150,9 +150,10 @@ def percent_scale(readings: np.ndarray, kind: Kind, unit: str) -> float:
     trained = np.abs(kind.extent).max()
     if (unit == "%") == (kind.unit == "%") or np.isinf(trained):
         return 1
+    size = np.fmax.reduce(np.abs(readings), None, initial=0)
     if unit:
-        return 0.01 if trained < 3 else 1
-    return 100 if np.fmax.reduce(np.abs(readings), None, initial=0) <= trained / 33 else 1
+        return 0.01 if trained <= 1 or size > 10 * trained else 1
+    return 100 if size <= trained / 33 else 1
 
 
 def slip(name: str, cells: Cells, kind: Kind, slips: list[int], training: bool) -> Fault:
