@@ -146,13 +146,14 @@ def print_scores(title: str, predicted: Tensor, labels: Tensor) -> None:
 def print_picture(predicted: Tensor, labels: Tensor, k: int) -> None:
     """Draw the 0-1 line once per true class, with a bar for the outputs in each interval."""
     counts = torch.bincount(labels * k + predicted, minlength=k * k).view(k, k)  # (true, landed)
-    width = max(8, 56 // k)  # characters per interval
+    longest = max(map(len, CLASS_NAMES))
+    width, margin = max(8, 56 // k, longest), " " * (8 + longest)  # in characters
     print("\nHow many test outputs landed in each interval")
-    print(" " * 17 + "".join(f"{label / k:<{width + 1}.2g}" for label in range(k)) + "1")
-    print(" " * 17 + "".join(f"|{name:^{width}.{width}}" for name in CLASS_NAMES) + "|")
+    print(margin + "".join(f"{label / k:<{width + 1}.2g}" for label in range(k)) + "1")
+    print(margin + "".join(f"|{name:^{width}}" for name in CLASS_NAMES) + "|")
     for name, row in zip(CLASS_NAMES, counts, strict=True):
         bars = (f"{'#' * int(1 + (width - 6) * n / counts.max())} {n}" if n else "" for n in row)
-        print(f"  truly {name:9.9}" + "".join(f"|{bar:{width}}" for bar in bars) + "|")
+        print(f"  truly {name:{longest}}" + "".join(f"|{bar:{width}}" for bar in bars) + "|")
 
 
 # ---- The demo ----

@@ -115,6 +115,16 @@ def test_a_wrong_example_is_refused_before_training(call, monkeypatch):
     assert call(house_price_ord.main, refused=["EXAMPLE has 2 numbers", "8"]).out == ""
 
 
+def test_picture_shows_long_class_names_whole(monkeypatch, capsys):
+    names = ["somewhat unlikely", "somewhat likely", "yes", "no", "certain"]
+    monkeypatch.setattr(house_price_ord, "CLASS_NAMES", names)
+    house_price_ord.print_picture(torch.arange(5), torch.arange(5), 5)
+    lines = [line.split("|") for line in capsys.readouterr().out.splitlines() if "|" in line]
+    assert [cell.strip() for cell in lines[0][1:-1]] == names
+    assert [line[0].strip() for line in lines[1:]] == [f"truly {name}" for name in names]
+    assert len({tuple(map(len, line)) for line in lines}) == 1
+
+
 def test_picture_puts_each_row_in_the_interval_it_decodes_to(full_runs):
     lines = [line.split("|")[1:-1] for line in full_runs["houses"].splitlines() if "truly" in line]
     counts = np.array([[int(cell.strip("# ") or 0) for cell in row] for row in lines])
