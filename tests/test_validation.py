@@ -125,9 +125,9 @@ def test_copies_stay_together_and_honest_twins_do_not(validate, random):
     assert result.figure("accuracy") > 0.95
 
 
-@pytest.mark.parametrize(("name", "flags"), [("subject_id", []), ("farm", ["--group", "farm"])])
-def test_a_group_is_never_on_both_sides(validate, fits, random, name, flags):
-    person = np.arange(40).repeat(8)
+@pytest.mark.parametrize("name", ["subject_id", "childid", "idcode", "ID_client", "hhid", "farm"])
+def test_a_group_is_never_on_both_sides(validate, fits, random, name):
+    person, flags = np.arange(40).repeat(8), ["--group", name] if name == "farm" else []
     frame = pd.DataFrame(
         {
             name: person,
@@ -138,6 +138,12 @@ def test_a_group_is_never_on_both_sides(validate, fits, random, name, flags):
     result = validate(frame, *flags)
     assert f"same {name} (40 groups)" in result.out
     assert [set(np.unique(seen // 1, return_counts=True)[1]) for seen in fits] == [{8}] * 5
+
+
+def test_words_that_only_contain_id_are_predictors(train, random):
+    names = ["paid", "uric acid", "idle", "ideology", "child", "case"]
+    frame = pd.DataFrame(random.integers(50, size=(200, 6)), columns=names)
+    assert f"Numeric: {', '.join(names)}\n" in train(frame.assign(grade=frame.paid // 20)).out
 
 
 def test_time_always_tests_on_later_rows(noisy, validate, fits):

@@ -7,10 +7,15 @@ import numpy as np
 from .cells import Cells
 from .kinds import Kind
 
-# Such as id, user_id, RespondentID, rownames, "Unnamed: 0", or patient.
 ID_NAME = re.compile(
-    r"(?i:(.*[\W_])?id|index|row[\W_]*(id|names?)?|unnamed: 0.*|#)|.*[a-z]I[Dd]"
-    r"|(?i:(subject|participant|respondent|patient|person|customer|user)[\W_]*(id|no|number)?)"
+    r"""
+    (.*[\W_])? id | id [\W_].* | (?-i:.*[a-z]I[Dd])             # user_id, id_user, UserID
+    | id (no|num|number|code)                                   # closed up, but not "idle"
+    | (u|p|hh|case|study|child|student|employee|household) id   # nor "paid"
+    | index | row [\W_]* (id|names?)? | unnamed:\ 0.* | \#      # as programs number their rows
+    | (subject|participant|respondent|patient|person|customer|user) [\W_]* (id|no|number)?
+    """,
+    re.VERBOSE | re.IGNORECASE,
 )
 
 
