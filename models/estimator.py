@@ -132,7 +132,7 @@ class Estimator(Conventions):
             X = learn_columns(table, self.blanks)
             if all(column.kind.type == "unused" for column in X.values()):
                 X = learn_columns(table, self.blanks, keep=names)
-            if ids := [name for name in X if X[name].kind.unit.startswith("an ID")]:
+            if ids := [name for name in X if X[name].kind.reason.startswith("an ID")]:
                 warnings.warn(f"left out, as IDs or free text: {ids}", stacklevel=4)
         self.layout_ = Layout({name: column.kind for name, column in X.items()}, named)
         if not self.layout_.used:

@@ -22,8 +22,8 @@ def migrate(saved: dict[str, Any]) -> dict[str, Any]:
         used = "number" if name in features["scaling"] else "category"
         return {
             "type": used if name in saved["columns"] else "unused",
-            "words": words, "exact": False, "scale": False, "unit": "", "spelling": None,
-            "extent": [-math.inf, math.inf], "joins_digits": True,
+            "words": words, "exact": False, "scale": False, "unit": "", "separator": "",
+            "reason": "", "spelling": None, "extent": [-math.inf, math.inf], "joins_digits": True,
         }  # fmt: skip
 
     names = [name for name in saved["numbered"] or saved["columns"] if name != labels["name"]]

@@ -36,12 +36,12 @@ class OrdinalHead(nn.Module):
 def ordinal_loss(logits: Tensor, ranks: Tensor, reduction: str = "mean") -> Tensor:
     """Add up the questions' cross-entropies. `ranks` count from 0, and lack the logits' last axis.
 
-    `reduction` is "mean" or "sum" over the rows, or "none".
-
     >>> ordinal_loss(torch.tensor([[9.0, -9.0]] * 3), torch.tensor([0, 1, 2]), "none").round()
     tensor([9., 0., 9.])
     """
     k = logits.shape[-1] + 1
+    if reduction not in ("mean", "sum", "none"):
+        raise ValueError(f"reduction must be 'mean', 'sum' or 'none', not {reduction!r}")
     if ranks.shape != logits.shape[:-1]:
         raise ValueError(f"ranks have shape {tuple(ranks.shape)}, not {tuple(logits.shape[:-1])}")
     if not torch.equal(ranks, ranks.long().clamp(0, k - 1).to(ranks.dtype)):

@@ -55,9 +55,8 @@ class ExtendedBinary(ProbabilityEstimator):
             # Always train facing the same way, with the first off-centre row on the low side.
             # A reversed scale then gives the very same network, and an exactly mirrored result.
             self.mirrored_ = bool(2 * ranks[np.argmax(2 * ranks != k - 1)] > k - 1)
-            super().learn(
-                X, k - 1 - ranks if self.mirrored_ else ranks, k, weights, groups, progress
-            )
+            ranks = k - 1 - ranks if self.mirrored_ else ranks
+            super().learn(X, ranks, k, weights, groups, progress)
             return
         names = column_names(X) or map(str, range(X.shape[1]))
         self.layout_ = Layout({name: Kind("number") for name in names}, hasattr(X, "columns"))

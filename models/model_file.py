@@ -24,7 +24,8 @@ FORMAT = 2
 # The key in the file, and the name in the code.
 KIND = {
     "type": "type", "words": "words", "exact": "exact", "scale": "scale", "unit": "unit",
-    "spelling": "spelling", "extent": "extent", "joins_digits": "joins_digits",
+    "separator": "separator", "reason": "reason", "spelling": "spelling", "extent": "extent",
+    "joins_digits": "joins_digits",
 }  # fmt: skip
 WEIGHTS = {
     "linear": {"scale": "scale", "first": "weight", "bias": "bias"},

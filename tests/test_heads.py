@@ -45,6 +45,13 @@ def test_bad_ranks_are_refused(ranks):
         ordinal_loss(torch.zeros(2, 3), torch.tensor(ranks))
 
 
+def test_reductions():
+    logits, ranks = torch.randn(5, 3, generator=torch.Generator().manual_seed(0)), torch.ones(5)
+    assert ordinal_loss(logits, ranks, "sum") == pytest.approx(5 * ordinal_loss(logits, ranks))
+    with pytest.raises(ValueError, match="reduction"):
+        ordinal_loss(logits, ranks, "average")
+
+
 def test_the_file_stands_alone():
     copied = runpy.run_path(str(ROOT / "models/heads.py"))
     assert copied["OrdinalHead"](3, 4)(torch.zeros(3)).sigmoid().tolist() == pytest.approx(

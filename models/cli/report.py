@@ -70,9 +70,8 @@ def matrix(confusion: np.ndarray, classes: list[str]) -> str:
 
 def about_probabilities(rows: Predictions, coverage: float | None) -> list[str]:
     """Check the probabilities, and the ranges made from them, against what happened."""
-    said, seen = (
-        "  ".join(f"{share:.2f}" for share in side) for side in zip(*calibration(rows), strict=True)
-    )
+    sides = zip(*calibration(rows), strict=True)
+    said, seen = ("  ".join(f"{share:.2f}" for share in side) for side in sides)
     lines = [f"Probability predicted  {said}", f"            observed   {seen}"]
     if coverage:
         low, high = shortest_range(np.asarray(rows.probabilities), coverage)

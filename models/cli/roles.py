@@ -60,7 +60,7 @@ def read_labelled(options: Namespace) -> tuple[Table, Examples]:
             weights = read_weights(weight[0], cells(weight[0])) if weight else np.ones(len(rows))
         with faults:  # last, since its message may end with an order to paste
             labels = read_labels(label, label_cells.take(rows), options.order)
-    columns |= {name: Column(Kind("unused", unit=reason)) for name, reason in left_out.items()}
+    columns |= {name: Column(Kind("unused", reason=why)) for name, why in left_out.items()}
     columns = {name: columns[name] for name in table.names if name != label}
 
     # Of several IDs, such as pupil and school, the finest names the unit that is repeated.

@@ -22,10 +22,10 @@ def describe(columns: Columns, cells: dict[str, Cells], labels: Labels) -> list[
     lists = defaultdict[str, list[str]](list, {title: [] for title in TITLES.values()})
     for name, column in columns.items():
         kind = column.kind
-        if kind.unit == "dropped":
+        if kind.reason == "dropped":
             lists["Not predictors"].append(name)
         elif kind.type == "unused":
-            lists["Left out, unless you --keep them"].append(f"{name} ({kind.unit})")
+            lists["Left out, unless you --keep them"].append(f"{name} ({kind.reason})")
         else:
             lists[TITLES[kind.type]].append(name)
         if kind.words and kind.type in ("number", "date"):

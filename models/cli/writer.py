@@ -76,10 +76,9 @@ def write_scores(
             endings = names[results.predicted[rows]]
             if results.probabilities is not None:
                 endings += np.array(six_decimals(results.probabilities[rows]), dtype=object)
-                for ends in (
-                    shortest_range(results.probabilities[rows], coverage) if coverage else ()
-                ):
-                    endings += names[ends]
+                if coverage:
+                    low, high = shortest_range(results.probabilities[rows], coverage)
+                    endings += names[low] + names[high]
             endings[rows < 0] = "," * len(added)
             lines = []
             for row, is_awkward, ending in zip(

@@ -22,7 +22,9 @@ class Kind:
     words: list[str] = field(default_factory=list)  # categories, options, or answers among numbers
     exact: bool = False  # whether words must match as written
     scale: bool = False  # whether its numbers are few, as on a scale of 1 to 5
-    unit: str = ""  # for options, their separator; for an unused column, the reason
+    unit: str = ""  # of its numbers
+    separator: str = ""  # between ticked options
+    reason: str = ""  # why it is unused
     spelling: int | None = None  # 0: decimal point or day first; 1: decimal comma or month first
     extent: tuple[float, float] = (-np.inf, np.inf)  # the lowest and highest number
     joins_digits: bool = False  # format 1 read 18_24 as 1824, and its models still need that
@@ -163,5 +165,5 @@ def ticked_options(cells: Cells, others: np.ndarray) -> Kind | None:
         mixed = sum(count for option, count in later.items() if option in first)
         if 2 * mixed > later.total() and len(ticks) <= len(written.texts):
             options = sorted(ticks, key=lambda option: (-ticks[option], option))[:MAX_OPTIONS]
-            return Kind("options", sorted(options), unit=separator)
+            return Kind("options", sorted(options), separator=separator)
     return None

@@ -43,7 +43,7 @@ class Layout:
             return dict(zip(self.used, found.tolist(), strict=True))
         if not self.ordered:
             raise ValueError("a format-1 model does not know its columns' order; pass a data frame")
-        kept = [name for name, kind in self.kinds.items() if kind.unit != "dropped"]
+        kept = [name for name, kind in self.kinds.items() if kind.reason != "dropped"]
         for listed in [list(self.kinds), kept, self.used][: 3 if self.named else 2]:
             if len(listed) == X.shape[1]:
                 return {n: at for at, n in enumerate(listed) if self.kinds[n].type != "unused"}

@@ -24,7 +24,7 @@ def learn_columns(
     kinds = {name: decide(cells) for name, cells in table.items()}
     for name, cells in table.items():
         if reason := reason_to_leave_out(name, cells, kinds[name], name in keep):
-            kinds[name] = Kind("unused", unit=reason)
+            kinds[name] = Kind("unused", reason=reason)
     columns = read_all(table, kinds, training=True)
     for column in columns.values():
         if column.kind.type == "number" and column.numbers is not None:
@@ -99,8 +99,8 @@ def read_words(cells: Cells, kind: Kind) -> Column:
         positions = {option: i for i, option in enumerate(kind.words)}
         ticks = np.zeros((len(cells.texts) + 1, len(positions) + 1), bool)  # last: blank; unknown
         for i, text in enumerate(cells.texts):
-            whole = kind.unit in text or meaning(text) in positions
-            separator = kind.unit if whole else max(";|,", key=text.count)
+            whole = kind.separator in text or meaning(text) in positions
+            separator = kind.separator if whole else max(";|,", key=text.count)
             ticks[i, [positions.get(o, -1) for o in split_options(text, separator)]] = True
         return Column(kind, ticks[cells.codes, :-1], None, int(cells.counts @ ticks[:-1, -1]))
     found = look_up(cells.texts, kind.words, loosest)

@@ -65,14 +65,15 @@ def copies(columns: Sequence[np.ndarray]) -> np.ndarray:
 
 def merged(first: np.ndarray, second: np.ndarray) -> np.ndarray:
     """Join two groupings, each numbered from 0, so that rows together in either stay together."""
-    groups, before = np.arange(len(first)), None
-    while not np.array_equal(groups, before):  # type: ignore[arg-type]
+    groups = np.arange(len(first))
+    while True:
         before = groups
         for grouping in (first, second):
             lowest = np.full(grouping.max() + 1, len(groups))
             np.minimum.at(lowest, grouping, groups)
             groups = groups[lowest[grouping]]
-    return groups
+        if np.array_equal(groups, before):
+            return groups
 
 
 def unfold_counts(

@@ -83,9 +83,8 @@ class Trainer:
         folds = min(groups, max(5, len(packed) // MAX_HELD))
         fold_of = deal(rows.ranks, rows.groups, folds, seed)
         is_held = fold_of == np.arange(min(plan.members, folds))[:, None]
-        self.weights = weights * torch.from_numpy(
-            ~is_held | (not self.can_judge)
-        )  # (members, rows)
+        learns_from = ~is_held | (not self.can_judge)  # (members, rows)
+        self.weights = weights * torch.from_numpy(learns_from)
         # Each member's held-out rows are padded to one length, with rows that weigh nothing.
         order = rows.sample(len(packed))
         held = [order[member[order]][:MAX_HELD] for member in is_held]
@@ -135,9 +134,8 @@ class Trainer:
         steps = plan.looks * plan.interval
         # Among thousands of features, progress pauses while the useless ones are switched off.
         patience = plan.patience + len(self.features.means) // 2000
-        for step, loss in enumerate(
-            itertools.islice(self.losses(model, plan.batch_size), steps), 1
-        ):
+        losses = self.losses(model, plan.batch_size)
+        for step, loss in enumerate(itertools.islice(losses, steps), 1):
             descend(loss, plan.learning_rate)
             for smooth, latest in pairs:  # a running average takes out the batches' noise
                 smooth.lerp_(latest, 1 / min(step, plan.interval))
@@ -172,9 +170,8 @@ class Trainer:
             for some in order[: len(order) // size * size].split(block):
                 inputs = self.features.expand(self.packed.index_select(0, some))
                 weights = (self.weights[:, some] / size).split(size, dim=1)
-                yield from zip(
-                    inputs.split(size), self.ranks[some].split(size), weights, strict=True
-                )
+                ranks = self.ranks[some].split(size)
+                yield from zip(inputs.split(size), ranks, weights, strict=True)
 
     def held_errors(self, logits: Tensor) -> Tensor:
         """Return (members, held rows) squared errors: one wild miss would swamp a log loss."""
