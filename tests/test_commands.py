@@ -250,6 +250,12 @@ def test_words_stay_words_in_a_spreadsheet_and_can_be_scored_again(table, train,
     assert twice.err == once.err
 
 
+def test_money_that_is_also_an_address_stays_text(table, train, score):
+    train(table, *ORDER)
+    notes = ["-A$1", "-USD5", "-$5", "+1e3"]
+    assert list(score(table[:4].assign(note=notes)).scored.note) == ["'-A$1", "'-USD5", *notes[2:]]
+
+
 def test_ranges_and_costs(table, train, score):
     table["size"] = table["size"].sample(frac=1, random_state=0).to_numpy()  # so that it is unsure
     train(table, *ORDER, "--cost", "accuracy")

@@ -1,6 +1,7 @@
 """Write a table's rows as CSV, each followed by its prediction."""
 
 import contextlib
+import re
 import sys
 from pathlib import Path
 
@@ -20,8 +21,10 @@ CHUNK_ROWS = 10_000
 
 def as_text(cell: str) -> str:
     """Keep a spreadsheet from running a word as a formula. Negative numbers stay numbers."""
-    is_formula = cell.lstrip().startswith(("=", "+", "-", "@")) and not is_number(cell)
-    return f"'{cell}" if is_formula else cell
+    if not cell.lstrip().startswith(("=", "+", "-", "@")):
+        return cell
+    # A letter comes first in -A$1, which is both money and the address of a cell.
+    return cell if is_number(cell) and re.match(r"\W*\d", cell) else f"'{cell}"
 
 
 def csv_line(cells: list[str]) -> str:
