@@ -39,6 +39,8 @@ def plan_folds(
     examples: Examples, folds: int, seed: int, times: np.ndarray | None = None
 ) -> tuple[Examples, Folds, list[str]]:
     """Return the rows to split, the split, and what was done to keep it fair."""
+    if folds < 2:
+        raise ValueError(f"folds must be at least 2, not {folds}")
     ranks, notes = examples.labels.ranks, []
     if times is not None:
         if (moments := len(np.unique(times))) <= folds:

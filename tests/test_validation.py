@@ -140,6 +140,11 @@ def test_a_group_is_never_on_both_sides(validate, fits, random, name):
     assert [set(np.unique(seen // 1, return_counts=True)[1]) for seen in fits] == [{8}] * 5
 
 
+def test_explain_needs_two_folds(noisy):
+    with pytest.raises(ValueError, match="at least 2"):
+        explain(ExtendedBinary(), noisy[["x"]], noisy.grade, folds=1)
+
+
 def test_words_that_only_contain_id_are_predictors(train, random):
     names = ["paid", "uric acid", "idle", "ideology", "child", "case"]
     frame = pd.DataFrame(random.integers(50, size=(200, 6)), columns=names)
