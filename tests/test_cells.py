@@ -15,7 +15,8 @@ QUICK = ["--learner", "logistic"]
 DATES = [
     *("%Y-%m-%d", "%Y/%m/%d", "%Y%m%d", "%Y-%m-%dT%H:%M:%SZ", "%Y-%m-%d %H:%M", "%d/%m/%Y"),
     *("%m/%d/%Y", "%d.%m.%Y", "%d-%m-%y", "%m/%d/%y %I:%M %p", "%d %B %Y", "%b %d, %Y"),
-    *("%d-%b-%y", "%A, %B %d, %Y", "%d%b%Y"),
+    *("%d-%b-%y", "%A, %B %d, %Y", "%d%b%Y", "%d%b%Y:%H:%M:%S"),
+    *("%Y/%m/%d %I:%M:%S %p EST", "%a %b %d %H:%M:%S %Y", "%a %b %d %H:%M:%S +0000 %Y"),
 ]
 SWAPPED = str.maketrans(",.", ".,")
 MONEY = {
@@ -28,8 +29,11 @@ MONEY = {
     "french": lambda n: f"{n:,.2f}".replace(",", "\u202f").replace(".", ",").replace("-", "\u2212"),
     "swiss": lambda n: f"CHF {n:,.2f}".replace(",", "'"),
     "scientific": "{:.8E}".format,
+    "rupees": "Rs. {:,.2f}".format,
+    "short": lambda n: f"${n / 1000:.5f}K" if n > 1000 else f"${n:.2f}",
 }
-CURRENCY = {"dollars": "$", "accounting": "$", "euros": "€", "swiss": "CHF"}
+CURRENCY = {"euros": "€", "swiss": "CHF", "rupees": "Rs"}
+CURRENCY |= dict.fromkeys(["dollars", "accounting", "short"], "$")
 
 
 def sales(rows=150):
@@ -135,6 +139,31 @@ def test_the_decimal_mark_is_settled_by_all_the_evidence(train, score):
     late = "dose;grade\n" + "0;0\n" * 1500 + "0.5;1\n2.5;2\n1.125;1\n" * 20
     assert "Numeric: dose" in train(late, *QUICK).out
     assert score("dose\n2.5\n1.125\n").scored.predicted.tolist() == [2, 1]
+
+
+@pytest.mark.parametrize("form", ["{} sq ft", "{} sq. m", "${}/mo", "{} € per month", "{} km/h"])
+def test_units_of_several_words(form):
+    X, y = sales()[["amount"]], sales().grade
+    tables = X, X.map(form.format)
+    chances = [ExtendedBinary(learner="logistic").fit(t, y).predict_proba(t) for t in tables]
+    assert np.array_equal(*chances)
+
+
+def test_money_in_millions_and_the_accounting_zero(train, score):
+    train(sales()[["amount", "grade"]], *QUICK)
+    expected = score("amount\n0\n1800\n2000\n").chances
+    assert np.array_equal(score("amount\n $-   \n$1.8k\n$0.002M\n").chances, expected)
+    assert np.array_equal(score("amount\n- €\n€1.8K\n2000 €\n").chances, expected)
+
+
+@pytest.mark.parametrize("form", ["{0}/{2:02}", "{0}-{2:02}", "{0}-{1}"])
+def test_school_years_are_time(train, score, form):
+    def table(years):
+        written = [form.format(year, year + 1, (year + 1) % 100) for year in years]
+        return pd.DataFrame({"year": written, "grade": np.digitize(years, [2003, 2013])})
+
+    assert "Dates: year\nClasses" in train(table([*range(1994, 2019)] * 6 + [2019]), *QUICK).out
+    assert score(table([1990, 2008, 2024])).scored.predicted.tolist() == [0, 1, 2]
 
 
 def test_percent_and_units(train, score):

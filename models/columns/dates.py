@@ -10,8 +10,10 @@ MONTHS = {name[:n]: month for month, name in enumerate(NAMES.split(), 1) for n i
 WEEKDAY = re.compile(r"^(mon|tue|wed|thu|fri|sat|sun)[a-z]*|(?<=\d)(st|nd|rd|th)\b|\b(of|at)\b")
 CLOCK = re.compile(
     r"""
-    (?:^|[t\s]) ([01]?\d|2[0-3]) : ([0-5]\d) (?: : ([0-5]\d(?:\.\d+)?) )? \s* (?: ([ap]) \.?m\.? )?
-    \s* (?:z|utc|gmt)? (?: ([-+]) (\d\d?) :? (\d\d)? )? $
+    (?: ^ | [t\s] | (?<=\d{4}): )
+    ([01]?\d|2[0-3]) : ([0-5]\d) (?: : ([0-5]\d(?:\.\d+)?) )? \s* (?: ([ap]) \.?m\.? )?
+    \s* (?:z|utc|[a-z]{2,3}t)?  # a name is passed over: several zones are called CST
+    (?: ([-+]) (\d\d?) :? (\d\d)? )? (?= $ | \s\d{4}$ )
     """,
     re.VERBOSE,
 )
@@ -40,7 +42,7 @@ def read_date(text: str) -> tuple[float, float, str]:
         hours = int(hour) if half == "0" else int(hour) % 12 + 12 * (half == "p")
         zone = (60 * int(zone_hour) + int(zone_minute)) * (-1 if sign == "-" else 1)
         time = 60 * (60 * hours + int(minute) - zone) + float(second)
-        text = text[: clock.start()] or "1970-01-01"
+        text = text[: clock.start()] + text[clock.end() :] or "1970-01-01"
     day_first, month_first = read_day(text)
     return day_first + time, month_first + time, ""
 
@@ -53,6 +55,8 @@ def read_day(text: str) -> tuple[float, float]:
     numbers = [MONTHS.get(part) or (int(part) if part.isdecimal() else 0) for part in parts]
     if shape in ("Yqn", "qnY"):  # a quarter
         numbers, shape = [numbers[shape.index("Y")], 3 * numbers[shape.index("n")] - 2], "Yn"
+    if shape in ("YN", "YY") and (numbers[1] - numbers[0]) % 100 == 1:  # a school year, 2018/19
+        numbers, shape = [numbers[0], min(numbers[1], 12) or 12], "Yn"  # but 2003/04 may be April
     # Where the year, the month and the day are. Without a day, it is the first of the month.
     for pattern, orders in {
         "Y[nNM][nN]?": [(0, 1, 2)],

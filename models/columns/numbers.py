@@ -4,15 +4,24 @@ import math
 import re
 import unicodedata
 
-CURRENCY = r"[A-Z]{0,3}[$¢£¤¥\u20a0-\u20c0]|USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|SEK|NOK|DKK|kr\.?"
+CURRENCY = (
+    r"[A-Z]{0,3}[$¢£¤¥\u20a0-\u20c0]|(?:kr|Rs|Rp)\.?"
+    r"|USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|NZD|SEK|NOK|DKK|PLN|BRL|MXN|ZAR"
+)
+WORD = r"[^\W\d_]+"
 NUMBER = re.compile(
     rf"""
     (?P<sign>[-+(]?) \s* (?P<currency>(?:{CURRENCY})?) \s* (?P<late_sign>[-(]?) \s*
     (?P<digits>[.,]?\d(?:[.,'\s]?\d)*+\.?) (?P<exponent>(?:[eE][-+]?\d+)?) (?P<end>[-)]?) \s*
-    (?P<unit>(?:{CURRENCY}|%|°?[^\W\d_]+(?:/[^\W\d_]+)?[23]?\.?|°)?) (?P<late_end>\)?)
+    (?P<unit>
+        (?: {CURRENCY} | % | ° | (?:°|(?i:sq|square|cu|cubic|fl)\.?\s)? {WORD} [23]? \.? )?
+        (?: \s? (?:/\s?|per\s) {WORD} [23]? \.? )?
+    ) (?P<late_end>\)?)
     """,
     re.VERBOSE,
 )
+ZERO = re.compile(rf"({CURRENCY})\s*-|-\s*({CURRENCY})")  # as the accounting format shows it
+MULTIPLES = {"k": "e3", "m": "e6", "b": "e9", "bn": "e9"}  # only of money: 5 m is a length
 # Digits with thousands marks (Indian pairs too), for a decimal point and for a decimal comma.
 WITH_POINT = re.compile(r"(\d*|[1-9]\d{0,2}([,' ])(\d{2,3}\2)*\d{3})(\.\d*)?")
 WITH_COMMA = re.compile(r"(\d*|[1-9]\d{0,2}([.' ])(\d{3}\2)*\d{3})(,\d+)?")
@@ -33,12 +42,17 @@ def read_number(text: str) -> tuple[float, float, str]:
     """
     if not (text := text.strip()).isascii():
         text = unicodedata.normalize("NFKC", text).translate(LOOKALIKES)
-    match = NUMBER.fullmatch(text.removeprefix("'")) if len(text) < 400 else None
+    text = text.removeprefix("'")
+    match = NUMBER.fullmatch(text) if len(text) < 400 else None
     if not match:
+        if zero := ZERO.fullmatch(text):
+            return 0.0, 0.0, singular(zero[1] or zero[2])
         return TRUTHS.get(text.lower(), NOT_A_NUMBER)
     sign, currency, late_sign, digits, exponent, end, unit, late_end = match.groups()
     if (minus := SIGNS.get(sign + late_sign + end + late_end)) is None:
         return NOT_A_NUMBER
+    if currency and not exponent and unit.lower() in MULTIPLES:
+        exponent, unit = MULTIPLES[unit.lower()], ""
     bare, point, comma = digits.replace(" ", "").replace("'", ""), math.nan, math.nan
     if WITH_POINT.fullmatch(digits):
         point = float(minus + bare.replace(",", "") + exponent)
@@ -56,8 +70,8 @@ def is_number(text: str) -> bool:
 
 
 def singular(unit: str) -> str:
-    """Write a unit so that "1 year" agrees with "2 Years", and "1st" with "4th"."""
-    unit = unit.casefold().removesuffix(".")
+    """Write a unit so that "1 year" agrees with "2 Years", and "sq. ft" with "sqft"."""
+    unit = unit.casefold().replace(".", "").replace(" ", "")
     if unit in SYNONYMS:
         return SYNONYMS[unit]
     return unit.removesuffix("s") if len(unit) > 2 else unit
