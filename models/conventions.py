@@ -31,6 +31,10 @@ class Conventions:
                 setattr(self, name, params[path])
         return self
 
+    def unfitted(self) -> Self:
+        """Return a new estimator with the same settings."""
+        return type(self)(**self.get_params(deep=False))
+
     def check_fitted(self) -> None:
         """Raise a ValueError, of scikit-learn's own kind if the program uses it, before `fit`."""
         if not hasattr(self, "classes_"):

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from .columns.cells import count_codes
 from .columns.kinds import Column, Columns, take
 from .estimator import Estimator
 from .evaluation.metrics import noise
@@ -48,7 +49,7 @@ def explain(
     """Cross-validate a model with these settings, and rank the columns of X."""
     if getattr(model, "classifier", None) is not None:
         raise ValueError("for your own classifier, use scikit-learn's permutation_importance")
-    reader = type(model)(**model.get_params(deep=False))
+    reader = model.unfitted()
     X, labels, weights, groups = reader.labelled(X, y, sample_weight, groups)
     examples = Examples(reader.read_training(X), labels, weights, groups, np.arange(len(weights)))
     examples, split, _ = plan_folds(examples, folds, model.seed)
@@ -64,7 +65,7 @@ class Explainer:
     def __init__(self, columns: Columns, seed: int) -> None:
         used = {name: column for name, column in columns.items() if column.kind.type != "unused"}
         self.settings = {name: settings(column) for name, column in used.items()}
-        self.types, self.seed = {name: column.kind.type for name, column in used.items()}, seed
+        self.seed = seed
         self.worsenings: dict[str, list[float]] = defaultdict(list)
         self.expected: dict[str, list[np.ndarray]] = defaultdict(list)
 
@@ -88,9 +89,9 @@ class Explainer:
     def table(self) -> Explanation:
         """Average over the folds."""
         lines = []
-        for name, (labels, _) in self.settings.items():
+        for name, (labels, values) in self.settings.items():
             expected, worse = np.mean(self.expected[name], axis=0), np.array(self.worsenings[name])
-            unordered = self.types[name] in ("category", "options")
+            unordered = values.kind.type in ("category", "options")
             low, high = (expected.argmin(), expected.argmax()) if unordered else (0, -1)
             direction = labels[low], labels[high], float(expected[high] - expected[low])
             lines.append(Importance(name, float(worse.mean()), noise(worse), *direction))
@@ -101,8 +102,7 @@ def settings(column: Column) -> tuple[list[str], Column]:
     """Return the values worth trying, in words and as a short column."""
     kind, values = column.kind, column.arrays()[0]
     if kind.type == "category":
-        counts = np.bincount(values + 1)[1:]
-        codes = np.argsort(-counts, kind="stable")[:MAX_SETTINGS]
+        codes = np.argsort(-count_codes(values), kind="stable")[:MAX_SETTINGS]
         return [kind.words[code] for code in codes], Column(kind, None, codes)
     if kind.type == "options":
         ticked = np.argsort(-np.sum(column.arrays(), axis=1), kind="stable")[:MAX_SETTINGS]

@@ -121,3 +121,4 @@ class Multiclass(ProbabilityEstimator):
 
 
 METHODS = {"extended": ExtendedBinary, "midpoint": Midpoint, "multiclass": Multiclass}
+METHOD_NAMES = {method: name for name, method in METHODS.items()}

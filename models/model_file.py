@@ -17,7 +17,7 @@ from .estimator import Estimator
 from .format_1 import migrate
 from .learners.features import Features
 from .learners.network import Blend, Linear, Network
-from .methods import METHODS
+from .methods import METHOD_NAMES, METHODS
 from .safe_write import replacing
 
 FORMAT = 2
@@ -40,7 +40,7 @@ WEIGHTS = {
 def save(model: Estimator, path: str | PathLike[str]) -> None:
     """Write a fitted model to a file that `load` and the `score` command read."""
     model.check_fitted()
-    if hasattr(model, "classifier_") or type(model) not in METHODS.values():
+    if hasattr(model, "classifier_") or type(model) not in METHOD_NAMES:
         raise ValueError(
             "a model with your own classifier or class cannot be saved, because loading must run "
             "no code; use pickle or joblib, and open only files that you trust"
@@ -90,7 +90,7 @@ def describe(model: Estimator) -> dict[str, Any]:
     cost = {"cost": model.cost} if hasattr(model, "cost") else {}
     return {
         "format": FORMAT,
-        "method": next(name for name, method in METHODS.items() if type(model) is method),
+        "method": METHOD_NAMES[type(model)],
         "settings": settings | {"seed": model.seed} | cost,
         "label": {
             "name": model.label_,

@@ -31,8 +31,7 @@ class Examples:
 
     def fit(self, model: Estimator, progress: Progress) -> Estimator:
         """Fit a fresh model with the same settings, and all its preparation, to these rows."""
-        fresh = type(model)(**model.get_params(deep=False))
-        return fresh.fit(self.columns, self.labels, self.weights, self.groups, progress)
+        return model.unfitted().fit(self.columns, self.labels, self.weights, self.groups, progress)
 
 
 def plan_folds(

@@ -3,9 +3,7 @@
 from collections import Counter
 from collections.abc import Collection
 
-import numpy as np
-
-from ..columns.dates import read_date
+from ..columns.dates import is_date
 from ..columns.numbers import is_number
 from ..columns.words import heading, is_blank, normalised
 
@@ -19,7 +17,7 @@ def filled(cells: list[str]) -> int:
 
 def is_value(text: str) -> bool:
     """Say whether a cell is a number or a date."""
-    return is_number(text) or not np.isnan(read_date(text)[:2]).all()
+    return is_number(text) or is_date(text)
 
 
 def first_row(sample: list[list[str]]) -> int:

@@ -13,7 +13,7 @@ from ..columns.schema import apply_kinds
 from ..columns.words import look_up, match_headings, spell
 from ..estimator import Estimator
 from ..evaluation.metrics import Predictions
-from ..methods import METHODS
+from ..methods import METHOD_NAMES
 from ..validation import guesses
 from .messages import blame
 from .reader import Table
@@ -60,7 +60,8 @@ def widened(classes: list[Any], texts: list[str]) -> list[Any]:
     wider = sorted({*classes, *(label for label in labels if not isinstance(label, str))})
     if len(wider) > MAX_CLASSES:
         return classes
-    return [label for label in wider if label in classes or label not in far_off(wider)]
+    codes = far_off(wider)
+    return [label for label in wider if label in classes or label not in codes]
 
 
 def evaluate(
@@ -85,6 +86,6 @@ def evaluate(
         replace(said, actual=actual).take(rows).spread(place, len(classes))
         for said in (results, guesses(model, actual, results.weights))
     )
-    method = next(name for name, kind in METHODS.items() if isinstance(model, kind))
+    method = METHOD_NAMES[type(model)]
     cost = getattr(model, "cost", None)
     return f"{summary}\n{report({method: [ours]}, [baseline], names, options.range, cost)}"

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from ..columns.cells import Cells, factorise
+from ..columns.cells import Cells, count_codes, factorise
 from ..columns.words import distinct_names, match_headings, normalised
 from .headers import extra_headers, filled, first_row, has_row_names, header_row, is_data
 from .lines import Lines, Row
@@ -96,13 +96,13 @@ class Table(Lines):
         """Return a column. If `written`, its numbers too are kept as the text they were."""
         position = self.names.index(name)
         numbers, codes = self.numbers[:, position], self.codes[position]
-        present = np.flatnonzero(np.bincount(codes + 1)[1:])
+        present = np.flatnonzero(count_codes(codes))
         texts = [self.texts[i] for i in present]
         # Beside "1,2,4", the cell "1,2" is more likely a list than a number.
         if (written or any(text.count(",") > 1 for text in texts)) and not np.isnan(numbers).all():
             column = [row.split("\0", position + 1)[position] for row in self.joined]
             texts, codes = factorise(column)
-            return Cells(np.broadcast_to(np.nan, (1, len(self))), codes, texts, "", self.separator)
+            return Cells.of_texts(texts, codes, separator=self.separator)
         if texts:
             codes = np.where(codes < 0, -1, np.searchsorted(present, codes)).astype(np.int32)
         return Cells(numbers, codes, texts, separator=self.separator)

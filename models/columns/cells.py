@@ -25,6 +25,19 @@ def by_row(per_text: Any, codes: np.ndarray, blank: Any) -> np.ndarray:
     return np.append(per_text, np.array([blank], np.asarray(per_text).dtype))[codes]
 
 
+def keep_only(
+    values: list[Any], kept: np.ndarray, codes: np.ndarray
+) -> tuple[list[Any], np.ndarray]:
+    """Return the kept values, and each row's position among them, or -1."""
+    positions = np.where(kept, kept.cumsum(dtype=np.int32) - 1, -1)
+    return [values[i] for i in np.flatnonzero(kept)], by_row(positions, codes, -1)
+
+
+def count_codes(codes: np.ndarray, size: int = 0) -> np.ndarray:
+    """Count the rows that hold each code from 0 up, and pass over -1."""
+    return np.bincount(codes + 1, minlength=size + 1)[1:]
+
+
 @dataclass
 class Cells:
     """Each row has a number, a text or neither. Work on text is done once per distinct text."""
@@ -36,9 +49,11 @@ class Cells:
     separator: str = ","  # of their file, which hints at its decimal mark
 
     @classmethod
-    def of_texts(cls, texts: list[str], codes: np.ndarray, given: str = "") -> Self:
+    def of_texts(
+        cls, texts: list[str], codes: np.ndarray, given: str = "", separator: str = ","
+    ) -> Self:
         """Make cells that hold no numbers."""
-        return cls(np.broadcast_to(np.nan, (1, len(codes))), codes, texts, given)
+        return cls(np.broadcast_to(np.nan, (1, len(codes))), codes, texts, given, separator)
 
     def __len__(self) -> int:
         return len(self.codes)
@@ -47,14 +62,10 @@ class Cells:
         """Keep these rows."""
         return replace(self, numbers=self.numbers[:, rows], codes=self.codes[rows])
 
-    def first_row(self, text: int) -> int:
-        """Return the first row that holds the text at this position."""
-        return int(np.argmax(self.codes == text))
-
     @cached_property
     def counts(self) -> np.ndarray:
         """How many rows hold each text."""
-        return np.bincount(self.codes + 1, minlength=len(self.texts) + 1)[1:]
+        return count_codes(self.codes, len(self.texts))
 
     @cached_property
     def values(self) -> np.ndarray:
@@ -85,8 +96,8 @@ class Cells:
         numbers, positions = np.unique(self.values[rows], return_inverse=True)
         codes = self.codes.copy()
         codes[rows] = len(self.texts) + positions
-        written = self.of_texts(self.texts + [spell(n) for n in numbers.tolist()], codes)
-        return replace(written, separator=self.separator)
+        texts = self.texts + [spell(n) for n in numbers.tolist()]
+        return self.of_texts(texts, codes, separator=self.separator)
 
     def without_blanks(self, missing: Sequence[str], known: Sequence[str] = ()) -> Self:
         """Empty the cells that stand for no value, unless they are `known` categories."""
@@ -102,6 +113,5 @@ class Cells:
             if not unit:
                 numbers = np.where(np.isin(self.values, [point, comma]), np.nan, numbers)
         kept = ~blank & ((self.counts > 0) | (self.given == "ordered"))
-        codes = by_row(np.where(kept, kept.cumsum(dtype=np.int32) - 1, -1), self.codes, -1)
-        texts = [self.texts[i] for i in np.flatnonzero(kept)]
+        texts, codes = keep_only(self.texts, kept, self.codes)
         return replace(self, numbers=numbers, codes=codes, texts=texts)

@@ -47,6 +47,12 @@ def read_date(text: str) -> tuple[float, float, str]:
     return day_first + time, month_first + time, ""
 
 
+def is_date(text: str) -> bool:
+    """Say whether a cell is a date or a time, in either reading."""
+    day_first, month_first, _ = read_date(text)
+    return not (math.isnan(day_first) and math.isnan(month_first))
+
+
 @functools.lru_cache(maxsize=50_000)  # many times share a day
 def read_day(text: str) -> tuple[float, float]:
     """Return the two readings of a date that has no time."""

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from .cells import Cells, by_row, factorise
+from .cells import Cells, by_row, factorise, keep_only
 from .labels import Labels, rank_labels
 from .words import distinct_names, spell
 
@@ -44,9 +44,7 @@ def distinct_values(values: Any) -> tuple[list[Any], np.ndarray]:
             distinct, codes = factorise(array.tolist())
         except TypeError:  # lists of ticked options, say
             distinct, codes = factorise([join_items(value) for value in array.tolist()])
-    kept = np.array([not is_null(value) for value in distinct], bool)
-    positions = np.where(kept, kept.cumsum(dtype=np.int32) - 1, -1)
-    return [distinct[i] for i in np.flatnonzero(kept)], by_row(positions, codes, -1)
+    return keep_only(distinct, np.array([not is_null(value) for value in distinct], bool), codes)
 
 
 def join_items(value: Any) -> Any:

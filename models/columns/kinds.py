@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from .cells import Cells, Readings
-from .dates import read_date
+from .dates import is_date
 from .numbers import is_symbol
 from .words import as_written, meaning, normalised
 
@@ -87,7 +87,7 @@ def decide(cells: Cells) -> Kind:
     if (words := answers(cells, others, plain, scale)) is not None:
         return Kind("number", words, scale=scale, unit=unit)
     sample = sorted(cells.texts)[:: len(cells.texts) // 50 + 1]
-    if any(not np.isnan(read_date(text)[:2]).all() for text in sample):
+    if any(map(is_date, sample)):
         words = answers(cells, ~fits(cells.as_dates, ""), 0, scale=False)
         if words is not None:
             return Kind("date", words)

@@ -83,8 +83,11 @@ def choose(name: str, column: Column, readings: np.ndarray, way: int | None) -> 
     column.kind = replace(column.kind, spelling=way)
     column.numbers = readings[-1 if way else 0].copy()
     if len(odd := np.flatnonzero(np.isnan(column.numbers) & ~np.isnan(readings).all(axis=0))):
-        ways = {"number": ["a decimal point", "a decimal comma"], "date": ["the day first"]}
-        usual = [*ways[column.kind.type], "the month first"][way or 0]
+        ways = {
+            "number": ["a decimal point", "a decimal comma"],
+            "date": ["the day first", "the month first"],
+        }
+        usual = ways[column.kind.type][way or 0]
         cause = f"most of column {name!r} has {usual}, but this cell does not; correct it"
         raise TableError(Fault(cause, int(odd[0])))
 

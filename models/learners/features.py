@@ -20,6 +20,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from ..columns.cells import count_codes
 from ..columns.kinds import Columns
 from ..columns.words import heading
 from .knots import quantile_ramps, tree_steps
@@ -75,7 +76,7 @@ class Features:
                 if kind.type == "date":
                     self.cycles[name] = find_cycles(numbers)
             if codes is not None:
-                counts = np.bincount(codes + 1)[1:]
+                counts = count_codes(codes)
                 chosen = np.flatnonzero(counts)
                 if len(chosen) > MAX_ONE_HOTS:
                     chosen = np.argsort(-counts, kind="stable")[:COMMONEST]
