@@ -18,7 +18,6 @@ Run it:  python boston_ord.py
 import argparse
 import os
 import re
-import sys
 import zipfile
 from contextlib import suppress
 from pathlib import Path
@@ -175,12 +174,13 @@ def run(options: argparse.Namespace) -> None:
         save(model, k, path)
     print(f"{'Loaded' if options.load else 'Saved'} {path}\n")
 
-    for title, dataset in (("training rows", train_set), ("test rows", test_set)):
-        predicted = output_to_class(predict(model, dataset.inputs), k)
-        print_scores(title, predicted, dataset.labels)
+    train_predicted = output_to_class(predict(model, train_set.inputs), k)
+    test_predicted = output_to_class(predict(model, test_set.inputs), k)
     guess = train_set.labels.median()  # the best that can be done without looking at the inputs
+    print_scores("training rows", train_predicted, train_set.labels)
+    print_scores("test rows", test_predicted, test_set.labels)
     print_scores(f'test, always "{CLASS_NAMES[guess]}"', guess, test_set.labels)
-    print_picture(predicted, test_set.labels, k)
+    print_picture(test_predicted, test_set.labels, k)
 
     # A network takes a batch of rows, so even one example is 2-D: (1, INPUTS).
     output = predict(model, torch.tensor([EXAMPLE]).float())
@@ -245,15 +245,15 @@ def main() -> None:
     parser.add_argument("--load", action="store_true", help="use the saved model; do not train")
     options = parser.parse_args()
     if options.epochs < 1 or abs(options.seed) >= 2**63:
-        sys.exit("error: --epochs must be at least 1, and --seed must fit in 64 bits")
+        raise SystemExit("error: --epochs must be at least 1, and --seed must fit in 64 bits")
     if len(EXAMPLE) != INPUTS:
-        sys.exit(f"error: EXAMPLE has {len(EXAMPLE)} numbers, but INPUTS is {INPUTS}")
+        raise SystemExit(f"error: EXAMPLE has {len(EXAMPLE)} numbers, but INPUTS is {INPUTS}")
     try:
         run(options)
     except (OSError, ValueError) as error:
-        sys.exit(f"error: {error}")
+        raise SystemExit(f"error: {error}") from None
     except KeyboardInterrupt:
-        sys.exit(130)
+        raise SystemExit(130) from None
 
 
 if __name__ == "__main__":
