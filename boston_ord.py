@@ -16,12 +16,16 @@ Run it:  python boston_ord.py
 """
 
 import argparse
+import io
 import os
+import pickle
 import re
 import zipfile
-from contextlib import suppress
+import zlib
 from pathlib import Path
+from typing import Any
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.utils.data import DataLoader, Dataset
@@ -107,6 +111,7 @@ def train(model: Net, dataset: BostonDataset, epochs: int) -> None:
     """Ordinary regression. The order is in the targets: a farther miss is a larger error."""
     loader = DataLoader(dataset, batch_size=BATCH_SIZE, shuffle=True)
     optimizer = torch.optim.Adam(model.parameters(), lr=LEARNING_RATE, fused=True)  # fused: faster
+    report_every = max(1, epochs // 5)  # five lines of progress, however long the run
     model.train()
     for epoch in range(1, epochs + 1):
         total_loss = 0.0
@@ -116,11 +121,16 @@ def train(model: Net, dataset: BostonDataset, epochs: int) -> None:
             loss.backward()
             optimizer.step()
             total_loss += loss.item() * len(inputs)
-        if epoch in (1, epochs) or epoch % max(1, epochs // 5) == 0:
+        if epoch in (1, epochs) or epoch % report_every == 0:
             print(f"  epoch {epoch:4}   mean loss {total_loss / len(dataset):.5f}")
 
 
 # ---- Evaluation ----
+
+# In characters, so that the picture fits a terminal of 80.
+PICTURE_WIDTH = 56
+MIN_INTERVAL_WIDTH = 8
+COUNT_WIDTH = 6  # kept free for the number beside a bar
 
 
 @torch.no_grad()  # nothing is being learned, so keep no record for gradients
@@ -145,15 +155,29 @@ def print_scores(title: str, predicted: Tensor, labels: Tensor) -> None:
 
 def print_picture(predicted: Tensor, labels: Tensor, k: int) -> None:
     """Draw the 0-1 line once per true class, with a bar for the outputs in each interval."""
-    counts = torch.bincount(labels * k + predicted, minlength=k * k).view(k, k)  # (true, landed)
-    longest = max(map(len, CLASS_NAMES))
-    width, margin = max(8, 56 // k, longest), " " * (8 + longest)  # in characters
+    counts = [predicted[labels == label].bincount(minlength=k) for label in range(k)]
+    largest = int(torch.stack(counts).max())
+    name_width = max(len(name) for name in CLASS_NAMES)
+    width = max(PICTURE_WIDTH // k, name_width, MIN_INTERVAL_WIDTH)
+    margin = " " * (len("  truly ") + name_width)
+
+    ticks = [f"{label / k:.2g}".ljust(width) for label in range(k)]
+    names = [f"{name:^{width}}" for name in CLASS_NAMES]
     print("\nHow many test outputs landed in each interval")
-    print(margin + "".join(f"{label / k:<{width + 1}.2g}" for label in range(k)) + "1")
-    print(margin + "".join(f"|{name:^{width}}" for name in CLASS_NAMES) + "|")
+    print(margin + " ".join(ticks) + " 1")
+    print(margin + "|" + "|".join(names) + "|")
     for name, row in zip(CLASS_NAMES, counts, strict=True):
-        bars = (f"{'#' * int(1 + (width - 6) * n / counts.max())} {n}" if n else "" for n in row)
-        print(f"  truly {name:{longest}}" + "".join(f"|{bar:{width}}" for bar in bars) + "|")
+        bars = [bar(count, largest, width) for count in row.tolist()]
+        print(f"  truly {name:{name_width}}|" + "|".join(bars) + "|")
+
+
+def bar(count: int, largest: int, width: int) -> str:
+    """Draw a count and write it beside its bar, in `width` characters."""
+    if count == 0:
+        return " " * width
+    room = width - COUNT_WIDTH
+    length = 1 + room * count // largest
+    return f"{'#' * length} {count}".ljust(width)
 
 
 # ---- The demo ----
@@ -163,16 +187,21 @@ def run(options: argparse.Namespace) -> None:
     """Train or load the network, evaluate it, and make one prediction."""
     torch.manual_seed(options.seed)
     torch.set_num_threads(1)  # layers this small are quicker on one core
-    model, k, path = Net(), len(CLASS_NAMES), Path("models", f"{NAME}.pt")
-    train_set, test_set = BostonDataset(options.train, k), BostonDataset(options.test, k)
+    k = len(CLASS_NAMES)
+    train_set = BostonDataset(options.train, k)
+    test_set = BostonDataset(options.test, k)
     print(f"{NAME}: {len(train_set)} training rows, {len(test_set)} test rows, {k} classes")
+
+    model = Net()
+    path = Path("models", f"{NAME}.pt")
     if options.load:
         load(model, k, path)
+        print(f"Loaded {path}\n")
     else:
         print(f"Training network {INPUTS}-{HIDDEN}-{HIDDEN}-1 with seed {options.seed}")
         train(model, train_set, options.epochs)
         save(model, k, path)
-    print(f"{'Loaded' if options.load else 'Saved'} {path}\n")
+        print(f"Saved {path}\n")
 
     train_predicted = output_to_class(predict(model, train_set.inputs), k)
     test_predicted = output_to_class(predict(model, test_set.inputs), k)
@@ -191,48 +220,123 @@ def run(options: argparse.Namespace) -> None:
 
 # ---- Files and flags: nothing ordinal from here on, so you can skip it ----
 
+# What zipfile and torch.load raise when a file is not as it was written.
+DAMAGE_ERRORS = (
+    zipfile.BadZipFile,
+    zlib.error,
+    pickle.UnpicklingError,
+    EOFError,
+    OSError,
+    OverflowError,
+    RuntimeError,
+    ValueError,
+)
+
 
 def read_table(path: str | Path, k: int) -> tuple[Tensor, Tensor]:
-    """Return a file's inputs and labels, passing over a header, blank lines and # comments."""
-    text = re.sub('#.*|"', "", Path(path).read_text(encoding="utf-8-sig", errors="replace"))
-    text = text.replace(",", "." if ";" in text else "," if "\t" in text else " ")  # 0,5;1 or 0.5,1
-    rows: list[list[float]] = []
-    for number, line in enumerate(text.replace(";", " ").split("\n"), 1):
-        if not line.strip() or not (rows or re.search(r"(^|\s)[-+.]*\d", line)):
-            continue  # a blank line, or one without numbers above the first row
-        try:
-            rows.append(row := [float(cell) for cell in line.split()])
-            if len(row) != INPUTS + 1:
-                raise ValueError(f"expected {INPUTS + 1} columns, found {len(row)}")
-            if not all(abs(cell) < 1e38 for cell in row):
-                raise ValueError("a cell is NaN or infinite")
-            if row[LABEL_COLUMN] not in range(k):
-                raise ValueError(f"column {LABEL_COLUMN} (from 0) is not a whole number 0..{k - 1}")
-        except ValueError as error:
-            raise ValueError(f"{path}, line {number}: {error}") from None
-    if not rows:
+    """Return a file's inputs and labels."""
+    lines = data_lines(path)
+    if not lines:
         raise ValueError(f"{path}: the file has no rows of numbers")
-    table = torch.tensor(rows)
-    return table[:, torch.arange(INPUTS + 1) != LABEL_COLUMN], table[:, LABEL_COLUMN].long()
+    try:
+        table = parse(list(lines.values()), k)
+    except ValueError:
+        name_the_bad_line(path, lines, k)
+        raise
+    inputs = np.delete(table, LABEL_COLUMN, axis=1)
+    labels = table[:, LABEL_COLUMN]
+    return torch.tensor(inputs).float(), torch.tensor(labels).long()
+
+
+def data_lines(path: str | Path) -> dict[int, str]:
+    """Return the lines that hold rows, by line number, with spaces between their cells."""
+    text = Path(path).read_text(encoding="utf-8-sig", errors="replace")
+    text = re.sub("#.*", "", text)  # comments
+    text = text.replace('"', "")
+    if ";" in text:  # 0,5;1
+        text = text.replace(",", ".")
+        text = text.replace(";", " ")
+    elif "\t" not in text:  # 0.5,1
+        text = text.replace(",", " ")
+
+    lines: dict[int, str] = {}
+    for number, line in enumerate(text.split("\n"), start=1):
+        is_header = not lines and not re.search(r"(^|\s)[-+.]*\d", line)  # no number so far
+        if line.strip() and not is_header:
+            lines[number] = line
+    return lines
+
+
+def parse(lines: list[str], k: int) -> np.ndarray:
+    """Turn lines into a table of numbers, (rows, INPUTS + 1), and check it."""
+    table = np.loadtxt(lines, converters=to_number, ndmin=2)
+    if table.shape[1] != INPUTS + 1:
+        raise ValueError(f"expected {INPUTS + 1} columns, found {table.shape[1]}")
+    if not torch.tensor(table).float().isfinite().all():
+        raise ValueError("a cell is NaN or infinite")
+    if not np.isin(table[:, LABEL_COLUMN], range(k)).all():
+        raise ValueError(f"column {LABEL_COLUMN} (from 0) is not a whole number 0..{k - 1}")
+    return table
+
+
+def to_number(cell: str) -> float:
+    """Read one cell. pandas' get_dummies writes True and False for 1 and 0."""
+    if cell.lower() == "true":
+        return 1.0
+    if cell.lower() == "false":
+        return 0.0
+    return float(cell)
+
+
+def name_the_bad_line(path: str | Path, lines: dict[int, str], k: int) -> None:
+    """Parse the lines one by one, and raise an error for the first that fails."""
+    for number, line in lines.items():
+        try:
+            parse([line], k)
+        except ValueError as error:
+            cause = error.__cause__ or error  # loadtxt's own message would call the line "row 0"
+            raise ValueError(f"{path}, line {number}: {cause}") from None
 
 
 def save(model: Net, k: int, path: Path) -> None:
     """Write beside the path, then rename, so that an interruption never leaves half a model."""
+    saved = {"format": 1, "name": NAME, "k": k, "weights": model.state_dict()}
+    unfinished = path.with_suffix(f".{os.getpid()}.part")
     path.parent.mkdir(exist_ok=True)
-    with open(path.with_suffix(f".{os.getpid()}.part"), "wb") as part:
-        torch.save({"format": 1, "name": NAME, "k": k, "weights": model.state_dict()}, part)
-    os.replace(part.name, path)
+    with unfinished.open("wb") as file:
+        torch.save(saved, file)
+    unfinished.replace(path)
 
 
 def load(model: Net, k: int, path: Path) -> None:
-    """Put saved weights into the model. With weights_only, a file cannot run code."""
-    with path.open("rb") as file, suppress(Exception):  # damage shows in too many ways to list
-        saved = torch.load(file, weights_only=True)
-        model.load_state_dict(saved["weights"])
-        intact = zipfile.ZipFile(file).testzip() is None  # torch.load skips the checksums
-        if intact and (saved["format"], saved["name"], saved["k"]) == (1, NAME, k):
-            return
-    raise ValueError(f"{path}: damaged, or saved by another demo or version; train again")
+    """Check that a saved file belongs to this network, and then put its weights in."""
+    saved = read_saved(path)
+    if (saved.get("format"), saved.get("name"), saved.get("k")) != (1, NAME, k):
+        raise ValueError(f"{path}: saved by another demo or version; train again")
+    if shapes(saved["weights"]) != shapes(model.state_dict()):
+        raise ValueError(f"{path}: saved from a network of other sizes; train again")
+    model.load_state_dict(saved["weights"])
+
+
+def read_saved(path: Path) -> dict[str, Any]:
+    """Return what `save` wrote. With weights_only, a file cannot run code (from torch 2.10 on)."""
+    damaged = ValueError(f"{path}: damaged, or not a saved model; train again")
+    content = path.read_bytes()
+    try:
+        archive = zipfile.ZipFile(io.BytesIO(content))
+        if archive.testzip() is not None:  # torch.load skips the checksums
+            raise damaged
+        saved = torch.load(io.BytesIO(content), weights_only=True)
+    except DAMAGE_ERRORS:
+        raise damaged from None
+    if not isinstance(saved, dict):
+        raise damaged
+    return saved
+
+
+def shapes(weights: dict[str, Tensor]) -> dict[str, torch.Size]:
+    """Return the shape of each named tensor."""
+    return {name: tensor.shape for name, tensor in weights.items()}
 
 
 def main() -> None:

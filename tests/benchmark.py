@@ -10,7 +10,7 @@ import sys
 import warnings
 from pathlib import Path
 
-PARTS = ["field", "unseen", "order", "hard", "images", "demos", "scale", "kinds"]
+PARTS = ["field", "unseen", "order", "hard", "images", "demos", "exercises", "scale", "kinds"]
 
 
 def main():

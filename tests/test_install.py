@@ -36,3 +36,6 @@ def test_installed_commands(tmp_path):
     table, order = site / "ordinal_demos/data/houses.csv", "low,medium,high,very high"
     assert "240 used" in run("ordinal", "train", table, "--label", "price", "--order", order)
     assert len(list((work / "models").glob("*.pt"))) == 3
+    lesson = [sys.executable, "-m", "ordinal_demos.models.extended_binary", "--epochs", "1"]
+    environment = os.environ | {"PYTHONPATH": str(site)}
+    assert b"600 extended rows" in subprocess.check_output(lesson, cwd=work, env=environment)

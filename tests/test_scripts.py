@@ -11,6 +11,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 import torch
+from benchmarks import exercises
 from conftest import ROOT
 from hypothesis import given
 from hypothesis import strategies as st
@@ -153,6 +154,7 @@ def test_seed_changes_the_run(call):
         ROW.strip(),
         ROW.replace("\t", "   "),
         ROW.replace("\t", ","),
+        "-1,0.1275,False,True,False,2,FALSE,false,TRUE",
         ROW.replace("\t", ";").replace(".", ","),
         'Houses\n"air con";"x1"\n' + ROW.replace("\t", ";"),
         "\ufeff" + ROW.replace("\n", "\r\n"),
@@ -197,13 +199,48 @@ def test_missing_and_empty_files_and_zero_epochs(call, demo):
     call(demo.main, "--load", refused=[f"{demo.NAME}.pt", "No such file"])
 
 
-def test_bad_saved_models(call):
-    call(boston_ord.main, "--epochs", 1)
+def test_damaged_models_are_refused(call):
     call(house_price_ord.main, "--epochs", 1)
     path = Path("models/houses.pt")
     good, weight = path.read_bytes(), torch.load(path)["weights"]["hidden1.weight"]
     for content in [b"", b"text", good[:500], good.replace(weight.numpy().tobytes(), bytes(320))]:
         path.write_bytes(content)
         call(house_price_ord.main, "--load", refused=["houses.pt", "damaged"])
-    shutil.copy("models/boston.pt", path)
+
+
+def test_the_other_demos_model_is_refused(call):
+    call(boston_ord.main, "--epochs", 1)
+    shutil.copy("models/boston.pt", "models/houses.pt")
     call(house_price_ord.main, "--load", refused=["houses.pt", "another demo"])
+
+
+def test_a_refused_file_leaves_the_weights_alone(tmp_path, monkeypatch):
+    model = house_price_ord.Net()
+    before = model.output.bias.item()
+    monkeypatch.setattr(house_price_ord, "HIDDEN", 7)
+    other = house_price_ord.Net()
+    torch.nn.init.ones_(other.output.bias)  # the one tensor whose shape still fits
+    house_price_ord.save(other, 4, tmp_path / "m.pt")
+    with pytest.raises(ValueError, match="other sizes"):
+        house_price_ord.load(model, 4, tmp_path / "m.pt")
+    assert model.output.bias.item() == before
+
+
+def test_a_bug_while_loading_is_not_called_damage(monkeypatch):
+    monkeypatch.setattr(torch, "load", lambda: None)
+    with pytest.raises(TypeError):
+        house_price_ord.load(house_price_ord.Net(), 4, ROOT / "tests/format-1/houses.pt")
+
+
+@pytest.mark.parametrize("script", exercises.SCRIPTS)
+@pytest.mark.parametrize("title", exercises.exercises())
+def test_each_exercise_applies_and_changes_the_result(script, title):
+    sources = [exercises.edited(script, diff) for diff in ("", exercises.exercises()[title])]
+    plain, edited = (exercises.output_of(source, seed=1, epochs=2) for source in sources)
+    assert edited != plain
+    assert "Prediction for" in edited
+
+
+def test_every_diff_in_the_readme_is_an_exercise():
+    page = (ROOT / "README.md").read_text(encoding="utf-8")
+    assert len(exercises.exercises()) == page.count("```diff") >= 4

@@ -7,7 +7,18 @@ runs them all. Every member sees the same inputs, (rows, features).
 import torch
 from torch import Tensor, nn
 
-from ..heads import OrdinalHead
+
+class Heads(nn.Module):
+    """An ordinal output for every member: a shared score, and a term of each output's own."""
+
+    def __init__(self, members: int, inputs: int, outputs: int) -> None:
+        super().__init__()
+        self.shared = nn.Parameter(torch.zeros(members, inputs, 1))
+        self.own = nn.Parameter(torch.zeros(members, inputs, outputs))
+        self.bias = nn.Parameter(torch.zeros(members, 1, outputs))
+
+    def forward(self, hidden: Tensor) -> Tensor:
+        return torch.baddbmm(self.bias, hidden, self.shared + self.own)
 
 
 class Dense(nn.Module):
@@ -37,7 +48,7 @@ class Network(nn.Module):
         self.scale = nn.Parameter(scale)  # near 0, it switches a feature off
         self.hidden1 = Dense(members, features, hidden)
         self.hidden2 = Dense(members, hidden, hidden // 2)
-        self.head = OrdinalHead(hidden // 2, outputs + 1, members)
+        self.head = Heads(members, hidden // 2, outputs)
 
     def forward(self, inputs: Tensor) -> Tensor:
         hidden = self.hidden1(inputs, self.scale).relu_()  # (members, rows, hidden)
