@@ -1,10 +1,10 @@
-"""Ordinal classification for your own table, or your own network. Start with methods.py."""
+"""Ordinal classification for your own table, or your own network. Start at extended_binary.py."""
 
 import importlib
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from .explanation import explain as explain
+    from .evaluation.explanation import explain as explain
     from .heads import OrdinalHead as OrdinalHead
     from .heads import ordinal_loss as ordinal_loss
     from .heads import ordinal_probabilities as ordinal_probabilities
@@ -12,13 +12,13 @@ if TYPE_CHECKING:
     from .methods import ExtendedBinary as ExtendedBinary
     from .methods import Midpoint as Midpoint
     from .methods import Multiclass as Multiclass
-    from .model_file import load as load
-    from .model_file import save as save
+    from .storage.model_file import load as load
+    from .storage.model_file import save as save
 
 _HOMES = {
     "methods": ["ExtendedBinary", "Midpoint", "Multiclass"],
-    "model_file": ["save", "load"],
-    "explanation": ["explain"],
+    "storage.model_file": ["save", "load"],
+    "evaluation.explanation": ["explain"],
     "heads": ["OrdinalHead", "ordinal_loss", "ordinal_ranks", "ordinal_probabilities"],
 }
 __all__ = [name for names in _HOMES.values() for name in names]

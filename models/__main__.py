@@ -1,33 +1,48 @@
 """The command line: `python -m models` in a clone, or `ordinal` once installed."""
 
 import gc
+import importlib
 import io
 import signal
 import sys
+from argparse import Namespace
 
 from .cli.arguments import make_parser
-from .cli.progress import show, silence
+from .cli.terminal import is_closed_pipe, show, silence
+
+SIGNALLED = 128  # a shell reports a program that a signal stopped as this plus the signal
+SIGPIPE = 13  # which Windows has no name for
 
 
 def main() -> None:
     """Run one command. Whatever goes wrong with the input ends it with one line."""
     options = make_parser().parse_args()
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8", errors="replace")
+    if isinstance(sys.stdout, io.TextIOWrapper):  # Windows would turn a quoted CR LF into CR CR LF
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace", newline="")
     # Leave by an exception, as Ctrl-C does, so that a half-written file is removed.
-    terminate = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    terminate = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(SIGNALLED + number))
     gc.disable()  # for speed: importing and reading make millions of objects, and no garbage
     try:
-        from .cli import commands  # only now, since importing torch takes a second
+        run(options)
+    finally:
+        show("")
+        signal.signal(signal.SIGTERM, terminate)
+        gc.freeze()  # or it would search them all once more on the way out
+        gc.enable()
 
-        getattr(commands, options.command.replace("-", "_"))(options)
+
+def run(options: Namespace) -> None:
+    """Import the command only now, since torch takes a second, and run it."""
+    try:
+        name = options.command.replace("-", "_")
+        importlib.import_module(f".cli.{name}", __package__).run(options)
         sys.stdout.flush()
     except KeyboardInterrupt:
-        sys.exit(130)
-    except BrokenPipeError:  # the reader has gone, as `head` does
-        silence(sys.stdout)
-        sys.exit(141)
+        sys.exit(SIGNALLED + signal.SIGINT)
     except OSError as error:
+        if is_closed_pipe(error):
+            silence(sys.stdout)
+            sys.exit(SIGNALLED + SIGPIPE)
         sys.exit(f"error: {error.filename or options.out or 'standard output'}: {error.strerror}")
     except ValueError as error:
         sys.exit(f"error: {error}")
@@ -35,11 +50,6 @@ def main() -> None:
         if isinstance(error, RuntimeError) and "alloc" not in str(error):
             raise
         sys.exit(f"error: {options.file}: out of memory; use fewer rows or columns")
-    finally:
-        show("")
-        signal.signal(signal.SIGTERM, terminate)
-        gc.freeze()  # or it would search them all once more on the way out
-        gc.enable()
 
 
 if __name__ == "__main__":

@@ -4,6 +4,9 @@ from typing import Any
 
 import numpy as np
 
+COSTS = ("absolute", "accuracy", "balanced")
+DIGITS = 12  # sums of probabilities that agree this far differ only by rounding
+
 
 def cost_matrix(cost: Any, k: int, frequencies: np.ndarray | None) -> np.ndarray:
     """Return the cost of each mistake, (true class, predicted class).
@@ -11,30 +14,36 @@ def cost_matrix(cost: Any, k: int, frequencies: np.ndarray | None) -> np.ndarray
     >>> cost_matrix("absolute", 3, None).tolist()
     [[0, 1, 2], [1, 0, 1], [2, 1, 0]]
     """
-    misses = np.abs(np.arange(k)[:, None] - np.arange(k))
     if not isinstance(cost, str):
         matrix = np.asarray(cost, dtype=float)
         if matrix.shape != (k, k) or not np.isfinite(matrix).all():
             raise ValueError(f"a cost matrix must hold {k} x {k} numbers, lowest class first")
         return matrix
+    if cost not in COSTS:
+        raise ValueError(f"cost must be a matrix or one of {', '.join(COSTS)}, not {cost!r}")
+
+    misses = np.abs(np.arange(k)[:, None] - np.arange(k))
     if cost == "absolute":  # the best choice is then the median
         return misses
+    is_wrong = misses.clip(max=1)
     if cost == "accuracy":  # the likeliest class
-        return misses.clip(max=1)
-    if cost != "balanced":
-        raise ValueError(
-            f"cost must be 'absolute', 'accuracy', 'balanced' or a matrix, not {cost!r}"
-        )
+        return is_wrong
     if frequencies is None:
         raise ValueError("a format-1 model lacks the frequencies to be balanced by; train again")
     # Each class counts the same in total, so a row of a rare class counts for more.
-    return misses.clip(max=1) / np.where(frequencies > 0, frequencies, np.inf)[:, None]
+    return is_wrong / np.where(frequencies > 0, frequencies, np.inf)[:, None]
 
 
 def cheapest(probabilities: np.ndarray, costs: np.ndarray) -> np.ndarray:
     """Return the rank with the least expected cost. A tie goes to the lower one."""
-    expected = probabilities @ (costs / (np.abs(costs).max() or 1))
-    return expected.round(14).argmin(axis=1)
+    largest = np.abs(costs).max() or 1
+    expected = probabilities @ (costs / largest)
+    return expected.round(DIGITS).argmin(axis=1)
+
+
+def median_rank(frequencies: np.ndarray) -> int:
+    """Return the best constant guess: no other has a lower mean error."""
+    return int(np.argmax(frequencies.cumsum().round(DIGITS) >= 0.5))
 
 
 def shortest_range(probabilities: np.ndarray, coverage: float) -> tuple[np.ndarray, np.ndarray]:
@@ -49,11 +58,14 @@ def shortest_range(probabilities: np.ndarray, coverage: float) -> tuple[np.ndarr
         raise ValueError(f"coverage must be above 0 and at most 1, not {coverage}")
     rows, k = probabilities.shape
     below = np.pad(probabilities.cumsum(axis=1), [(0, 0), (1, 0)])  # (rows, k+1)
-    low, high, waiting = np.zeros(rows, int), np.full(rows, k - 1), np.arange(rows)
+    low = np.zeros(rows, int)
+    high = np.full(rows, k - 1)
+    waiting = np.arange(rows)
     for width in range(1, k):
         held = below[waiting, width:] - below[waiting, :-width]  # by the run that starts at each
-        enough = held.max(axis=1) >= coverage - 1e-12
-        done, waiting = waiting[enough], waiting[~enough]
-        low[done] = held[enough].argmax(axis=1)
+        is_enough = held.max(axis=1).round(DIGITS) >= coverage
+        done = waiting[is_enough]
+        low[done] = held[is_enough].argmax(axis=1)
         high[done] = low[done] + width - 1
+        waiting = waiting[~is_enough]
     return low, high

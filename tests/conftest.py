@@ -2,6 +2,7 @@
 
 import io
 import re
+import shlex
 import sys
 from pathlib import Path
 from typing import NamedTuple
@@ -11,11 +12,15 @@ import pandas as pd
 import pytest
 from hypothesis import HealthCheck, settings
 
+from models import ExtendedBinary
 from models.__main__ import main as ordinal_main
+from models.estimator.base import read_dataset
+from models.evaluation import validation
 
 ROOT = Path(__file__).resolve().parent.parent
 LEVELS = ["low", "medium", "high"]
 ORDER = ["--order", ",".join(LEVELS)]
+LOGISTIC = ["--learner", "logistic"]  # quicker, where the learner is not what is tested
 
 settings.register_profile(
     "quick",
@@ -39,6 +44,11 @@ class Result(NamedTuple):
         assert len(self.err.splitlines()) == 1, self.err
         for fragment in fragments:
             assert fragment in self.err
+
+    @property
+    def advice(self):
+        """The flags that the message ends with."""
+        return shlex.split("--" + self.err.rpartition("add --")[2])
 
     @property
     def scored(self):
@@ -115,6 +125,19 @@ def validate(ordinal):
 
 
 @pytest.fixture
+def fits(monkeypatch):
+    """Record the values of column `x` that each of cross-validation's fits is given."""
+    seen, fit = [], validation.fit_dataset
+
+    def spy(model, dataset, progress):
+        seen.append(dataset.columns["x"].numbers)
+        return fit(model, dataset, progress)
+
+    monkeypatch.setattr(validation, "fit_dataset", spy)
+    return seen
+
+
+@pytest.fixture
 def random():
     return np.random.default_rng(0)
 
@@ -125,6 +148,13 @@ def table(random):
     size, town = random.normal(size=120).round(3), random.choice(["Ayr", "Bath"], 120)
     grade = np.array(LEVELS)[np.digitize(size + (town == "Ayr"), [0, 1])]
     return pd.DataFrame({"size": size, "town": town, "grade": grade}).astype(object)
+
+
+def read(cells, **settings):
+    """Return one column as training reads it."""
+    X = pd.DataFrame({"x": cells})
+    model = ExtendedBinary(**settings)
+    return read_dataset(model, X, np.arange(len(X)) % 2, None, None).columns["x"]
 
 
 def problem(rows=300, noise=0.15, seed=0):

@@ -3,11 +3,12 @@
 import itertools
 
 import numpy as np
+import pandas as pd
 import pytest
 from conftest import problem
 from sklearn.metrics import balanced_accuracy_score
 
-from models import ExtendedBinary, Multiclass
+from models import ExtendedBinary, Multiclass, load, save
 
 X, Y = problem(1500, noise=1.5)
 Y = np.where((Y == 3) & (np.arange(1500) % 8 > 0), 2, Y)  # the top class is rare
@@ -60,3 +61,41 @@ def test_ranges_are_the_shortest_that_hold_enough(model, coverage):
             (b - a, -p[a : b + 1].sum(), a, b) for a, b in runs if p[a : b + 1].sum() >= coverage
         ]
         assert ends == min(enough)[2:]
+
+
+def test_balanced_costs_follow_the_weights():
+    weights = np.where(Y == 0, 7.5, 1)
+    model = ExtendedBinary(cost="balanced").fit(X, Y, weights)
+    expected = (model.predict_proba(X) / np.bincount(Y, weights)).argmax(axis=1)
+    assert np.array_equal(model.predict(X), expected)
+
+
+WORDS = ["low", "medium", "high", "top"]
+COSTS = pd.DataFrame([[0, 1, 2, 3], [9, 0, 1, 2], [20, 9, 0, 1], [90, 20, 9, 0]], WORDS, WORDS)
+
+
+@pytest.fixture(scope="module")
+def worded():
+    return ExtendedBinary(order=WORDS).fit(X, np.array(WORDS)[Y])
+
+
+@pytest.mark.parametrize(
+    "costs",
+    [COSTS.sort_index(), COSTS.sort_index(axis=1), pd.DataFrame(COSTS.to_numpy())],
+    ids=["rows sorted", "columns sorted", "unlabelled"],
+)
+def test_a_cost_frame_is_read_by_its_labels(worded, costs, tmp_path):
+    expected = worded.set_params(cost=COSTS.to_numpy()).predict(X)
+    save(worded.set_params(cost=costs), tmp_path / "m.pt")
+    assert np.array_equal(worded.predict(X), expected)
+    assert np.array_equal(load(tmp_path / "m.pt").predict(X), expected)
+
+
+@pytest.mark.parametrize(
+    "costs",
+    [COSTS.rename(index={"top": "best"}), COSTS.sort_index(axis=1).reset_index(drop=True)],
+    ids=["another class", "rows in doubt"],
+)
+def test_a_cost_frame_with_other_labels_is_refused(worded, costs):
+    with pytest.raises(ValueError, match="cost frame"):
+        worded.set_params(cost=costs).predict(X)

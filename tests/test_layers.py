@@ -2,25 +2,43 @@
 
 import ast
 
+import pytest
 from conftest import ROOT
 
 LAYERS = [
     {"__main__"},
     {"cli"},
-    {"model_file", "explanation"},
-    {"methods", "validation", "format_1"},
+    {"storage", "evaluation"},
+    {"methods"},
     {"estimator"},
-    {"learners"},
-    {"heads", "decisions", "columns", "evaluation", "conventions", "safe_write"},
+    {"learner"},
+    {"table", "heads", "decisions", "extended_binary"},
 ]
 DEPTH = {name: depth for depth, names in enumerate(LAYERS) for name in names}
+MODELS = ROOT / "models"
 
 
-def test_imports_run_one_way():
-    for path in (ROOT / "models").rglob("[!_]*.py"):
-        parts = path.relative_to(ROOT / "models").with_suffix("").parts
-        for node in ast.walk(ast.parse(source := path.read_text(encoding="utf-8"))):
-            if isinstance(node, ast.ImportFrom) and node.level == len(parts):
-                assert DEPTH[node.module.split(".")[0]] > DEPTH[parts[0]], (path, node.module)
-        if parts[0] in ("columns", "evaluation"):
-            assert "import torch" not in source
+def imported_layers(path):
+    """Return the top-level parts of models/ that a file imports, other than its own."""
+    steps_to_top = len(path.relative_to(MODELS).parts)
+    nodes = ast.walk(ast.parse(path.read_text(encoding="utf-8")))
+    imports = [node for node in nodes if isinstance(node, ast.ImportFrom)]
+    return {node.module.split(".")[0] for node in imports if node.level == steps_to_top}
+
+
+@pytest.mark.parametrize("layer", sorted(DEPTH))
+def test_a_layer_imports_only_lower_ones(layer):
+    paths = [*MODELS.glob(f"{layer}.py"), *MODELS.glob(f"{layer}/**/*.py")]
+    assert paths
+    for path in paths:
+        assert all(DEPTH[other] > DEPTH[layer] for other in imported_layers(path)), path
+
+
+def test_every_part_has_a_layer():
+    parts = {path.relative_to(MODELS).parts[0].removesuffix(".py") for path in MODELS.rglob("*.py")}
+    assert parts == {*DEPTH, "__init__"}
+
+
+def test_tables_are_read_without_torch():
+    for path in (MODELS / "table").rglob("*.py"):
+        assert "import torch" not in path.read_text(encoding="utf-8"), path

@@ -1,17 +1,11 @@
 """The three Python classes, against scikit-learn, the scripts and known answers."""
 
-import pickle
-import subprocess
-import sys
-import warnings
-from concurrent.futures import ThreadPoolExecutor
-
 import numpy as np
 import pandas as pd
 import polars as pl
 import pytest
 import torch
-from conftest import ROOT, problem
+from conftest import problem
 from sklearn.compose import make_column_transformer
 from sklearn.ensemble import (
     BaggingClassifier,
@@ -28,6 +22,7 @@ from sklearn.utils.estimator_checks import check_estimator
 
 import house_price_ord
 from models import ExtendedBinary, Midpoint, Multiclass
+from models.estimator.base import LabelFacts, decide, task_of
 
 every_method = pytest.mark.parametrize("method", [ExtendedBinary, Midpoint, Multiclass])
 WORDS = np.array(["low", "medium", "high", "top"])
@@ -44,8 +39,9 @@ def error(predicted):
 class Spy:
     """A classifier with only `predict`, which says yes to the first two questions."""
 
-    def fit(self, X, y):
+    def fit(self, X, y, sample_weight=None):
         self.seen = X.tolist(), y.tolist()
+        self.weights = sample_weight
 
     def predict(self, X):
         return np.where(X[:, 1] + X[:, 2] > 0, 1, -1)
@@ -97,31 +93,13 @@ def test_reversing_the_scale_mirrors_the_result(classifier):
 def test_midpoint_encodes_and_decodes_as_the_scripts_do():
     for k in range(2, 101):
         model = Midpoint()
-        model.order_ = np.arange(k)
+        model.label_ = LabelFacts("y", np.arange(k), None, 0)
         targets = house_price_ord.class_to_target(torch.arange(k), k)
-        assert torch.equal(model.task(k).targets[:, 0], targets)
+        assert torch.equal(task_of(model).targets[:, 0], targets)
         edges = torch.arange(k + 1) / k
         outputs = torch.cat([targets, edges, edges.nextafter(torch.tensor(1.0))])
         expected = house_price_ord.output_to_class(outputs, k)
-        assert model.decode(outputs[:, None].numpy()).tolist() == expected.tolist()
-
-
-def test_repeatable_and_leaves_torch_as_it_was():
-    torch.set_num_threads(2)
-    state = torch.get_rng_state()
-    with torch.no_grad():
-        first, other = (ExtendedBinary(seed=seed).fit(X, Y).predict_proba(X) for seed in (0, 1))
-    assert torch.equal(torch.get_rng_state(), state)
-    assert torch.get_num_threads() == 2
-    assert torch.tensor(1e-40).item() > 0  # denormals are no longer flushed
-    torch.set_default_dtype(torch.float64)
-    try:
-        with torch.inference_mode():
-            again = ExtendedBinary().fit(torch.tensor(X, requires_grad=True), torch.tensor(Y))
-    finally:
-        torch.set_default_dtype(torch.float32)
-    assert np.array_equal(first, pickle.loads(pickle.dumps(again)).predict_proba(X.tolist()))
-    assert not np.array_equal(first, other)
+        assert decide(model, outputs[:, None].numpy()).ranks.tolist() == expected.tolist()
 
 
 def frame(inputs):
@@ -158,14 +136,6 @@ def test_grid_search_reaches_into_the_classifier():
 def test_sparse_input_from_a_pipeline():
     pipeline = make_pipeline(OneHotEncoder(), ExtendedBinary()).fit(Y[:, None], Y)
     assert error(pipeline.predict(Y_NEW[:, None])) == 0
-
-
-def test_only_torch_and_numpy_are_needed():
-    code = (
-        "import sys; sys.modules.update(sklearn=None, pandas=None, scipy=None); import models; "
-        "print(models.ExtendedBinary().fit([[0], [1]], [1, 2]).predict([[1]]))"
-    )
-    assert subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True) == "[2]\n"
 
 
 @pytest.mark.parametrize(
@@ -256,44 +226,12 @@ def test_a_categorical_keeps_its_categories(make):
     assert ExtendedBinary().fit(cells, Y).score(cells, Y) == 1
 
 
-@pytest.mark.parametrize(
-    "make",
-    [
-        lambda cells, order: pd.DataFrame({"a": pd.Categorical(cells, order, ordered=True)}),
-        lambda cells, order: pl.DataFrame({"a": pl.Series(cells, dtype=pl.Enum(order))}),
-    ],
-)
-def test_an_ordered_categorical_is_used_as_ordered(make):
-    order = list("qwertyui")
-    labels = make(WORDS[Y].tolist(), WORDS.tolist())  # a frame of one column
-    model = ExtendedBinary().fit(make([order[2 * rank] for rank in Y], order), labels)
-    assert model.order_.tolist() == WORDS.tolist()
-    assert model.predict(make(["i"], order)).tolist() == ["top"]  # no training row had it
-
-
 def test_every_kind_of_blank():
     holes = np.where(np.arange(900).reshape(300, 3) % 7, X, np.nan)
     expected = ExtendedBinary().fit(holes, Y).predict_proba(holes)
     masked, nullable = np.ma.array(X, mask=np.isnan(holes)), pd.DataFrame(holes).convert_dtypes()
     for same in (masked, nullable, nullable.to_numpy(), pl.DataFrame(holes).fill_nan(None)):
         assert np.array_equal(ExtendedBinary().fit(same, Y).predict_proba(same), expected)
-
-
-def test_odd_columns():
-    table = pd.DataFrame({1: X[:, 0], "1": X[:, 1], "empty": np.nan})
-    model = ExtendedBinary().fit(table, Y)
-    assert model.score(table.iloc[:, ::-1].assign(empty="words now"), Y) > 0.85
-
-
-def test_python_warns_of_new_categories_new_units_and_ids():
-    with pytest.warns(UserWarning, match="left out.*'id'"):
-        model = ExtendedBinary().fit(frame(X).assign(id=range(300)), Y)
-    with warnings.catch_warnings(action="error"):
-        model.predict(frame(X_NEW))
-    with pytest.warns(UserWarning, match="grade: 300 cell.* new category"):
-        model.predict(frame(X).assign(grade="other"))
-    with pytest.warns(UserWarning, match="a: .* far outside"):
-        model.predict(frame(X).assign(a=X[:, 0] * 100))
 
 
 def test_your_classifier_starts_fresh():
@@ -314,11 +252,27 @@ def test_your_pipeline_gets_the_frame_with_its_words(library):
         pipeline("drop").fit(table, Y)
 
 
-def test_threads_leave_the_thread_count_alone():
-    torch.set_num_threads(2)
-    model = ExtendedBinary().fit(X, Y)
-    with ThreadPoolExecutor(4) as pool:
-        list(pool.map(model.predict, [X] * 100))
-        list(pool.map(lambda _: ExtendedBinary().fit(X, Y), range(4)))
-    with ThreadPoolExecutor(1) as pool:  # a new thread reads the count that all of them share
-        assert pool.submit(torch.get_num_threads).result() == torch.get_num_threads() == 2
+def test_each_extended_row_has_its_own_rows_weight():
+    model = ExtendedBinary(Spy()).fit([[7], [1], [2]], [3, 1, 2], sample_weight=[7, 1, 2])
+    inputs, _ = model.classifier_.seen
+    assert model.classifier_.weights.tolist() == [row[0] for row in inputs]
+
+
+def test_a_label_may_be_a_frame_of_one_column():
+    labels = pd.DataFrame({"y": pd.Categorical(WORDS[Y], WORDS, ordered=True)})
+    assert ExtendedBinary().fit(X, labels).order_.tolist() == WORDS.tolist()
+
+
+def test_a_number_and_a_string_are_different_names():
+    table = pd.DataFrame({1: X[:, 0], "1": X[:, 1]})
+    assert ExtendedBinary().fit(table, Y).score(table.iloc[:, ::-1], Y) > 0.85
+
+
+@pytest.mark.parametrize(
+    ("cells", "reason"), [(range(300), "an ID"), (3, "constant"), (np.nan, "empty")]
+)
+def test_python_warns_of_a_column_that_it_leaves_out(cells, reason):
+    with pytest.warns(UserWarning, match=rf"left out .* 'id' \({reason}\)") as caught:
+        model = ExtendedBinary().fit(frame(X).assign(id=cells), Y)
+    assert caught[0].filename == __file__
+    assert model.score(frame(X).assign(id="words now"), Y) > 0.7

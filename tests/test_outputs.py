@@ -89,7 +89,7 @@ def test_bad_models_are_refused_and_run_nothing(table, train, score):
     for content in (b"", good[:-100], good.replace(weight, bytes(len(weight)))):
         Path("m.pt").write_bytes(content)
         score(table, refused=["m.pt", "damaged"])
-    torch.save(saved | {"format": 3}, "m.pt")
+    torch.save(saved | {"format": 99}, "m.pt")
     score(table, refused=["m.pt", "newer release"])
     torch.save(RunsCode(), "m.pt")
     score(table, refused=["m.pt", "damaged"])

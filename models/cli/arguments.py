@@ -7,7 +7,10 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NoReturn
 
-METHODS = ["extended", "midpoint", "multiclass"]
+from ..decisions import COSTS
+from ..table.date_text import ORDERS
+
+METHODS = ["extended", "midpoint", "multiclass"]  # methods.py has them too, but imports torch
 
 
 class Parser(argparse.ArgumentParser):
@@ -60,47 +63,76 @@ def make_parser() -> Parser:
     """Describe the three commands."""
     program = "python -m models" if __package__ == "models.cli" else "ordinal"
     parser = Parser(prog=program, description="Predict an ordered label from a CSV file.")
+    parser.set_defaults(range=None, time=None)  # for the commands that lack these flags
     add_command = parser.add_subparsers(dest="command", required=True).add_parser
+
     train = add_command("train", help="fit a model to a file and save it")
-    score = add_command("score", help="write a file's rows with their predictions")
-    validate = add_command("cross-validate", help="estimate the error on unseen rows")
-
-    score.add_argument("model", type=Path, metavar="MODEL", help="a file that train saved")
-    for command in (train, validate):
-        add = command.add_argument
-        add("--label", required=True, metavar="COLUMN", help="the column to predict")
-        add("--order", type=comma_list, metavar="LOW,...,HIGH", help="needed for text labels")
-        for flag, purpose in {
-            "--drop": "do not use this column",
-            "--keep": "use this column, though it looks like an ID",
-            "--categorical": "take this column's cells as categories, as written",
-        }.items():
-            add(flag, action="append", default=[], metavar="COLUMN", help=f"{purpose} (repeatable)")
-        add("--group", metavar="COLUMN", help="hold out together the rows that share a value")
-        add("--no-header", action="store_true", help="columns are then numbered from 1")
-        learners = ["network", "logistic"]
-        add("--learner", choices=learners, default="network", help="default: network")
-        add("--seed", type=at_least(0), default=0, help="default: 0")
-    for command in (train, score, validate):
-        add = command.add_argument
-        add("file", type=Path, metavar="FILE", help="a CSV or similar table")
-        purpose = "this value stands for a blank (repeatable)"
-        add("--missing", action="append", default=[], metavar="VALUE", help=purpose)
-        add("--weight", metavar="COLUMN", help="survey weights, or counts")
-        costs = ["absolute", "accuracy", "balanced"]
-        add("--cost", choices=costs, help="what the choice of class aims for")
-        add("--encoding", type=encoding, default="utf-8", help="default: utf-8")
-    for command in (score, validate):
-        purpose = "give the shortest run of classes with this much probability, such as 0.8"
-        command.add_argument("--range", type=share, metavar="SHARE", help=purpose)
-
+    add_training_flags(train)
+    add_file_flags(train)
     train.add_argument("--method", choices=METHODS, default="extended", help="default: extended")
     train.add_argument("--out", type=Path, metavar="MODEL", help="default: models/NAME.ordinal.pt")
+
+    score = add_command("score", help="write a file's rows with their predictions")
+    score.add_argument("model", type=Path, metavar="MODEL", help="a file that train saved")
+    add_file_flags(score)
+    add_range(score)
+    add_list(score, "--drop", "COLUMN", "take this column as blank")
     score.add_argument("--out", type=Path, metavar="CSV", help="default: standard output")
+
+    validate = add_command("cross-validate", help="estimate the error on unseen rows")
+    add_training_flags(validate)
+    add_file_flags(validate)
+    add_range(validate)
     add = validate.add_argument
     add("--method", type=method_list, action="extend", help=f"one or more of {','.join(METHODS)}")
     add("--folds", type=at_least(2), default=5, metavar="N", help="default: 5")
     add("--time", metavar="COLUMN", help="always test on later rows than were trained on")
-    add("--explain", action="store_true", help="rank the columns by how much they matter")
+    add("--explain", action="store_true", help="say which columns matter, and what they do")
+    add("--explain-all", action="store_true", help="the same, however many screens it takes")
     add("--out", type=Path, metavar="CSV", help="write each row's out-of-fold prediction")
     return parser
+
+
+def add_training_flags(command: Parser) -> None:
+    """Add the flags that say what to learn, and from what."""
+    add = command.add_argument
+    add("--label", required=True, metavar="COLUMN", help="the column to predict")
+    add("--order", type=comma_list, metavar="LOW,...,HIGH", help="needed for text labels")
+    add_list(command, "--drop", "COLUMN", "do not use this column")
+    add_list(command, "--keep", "COLUMN", "use this column, though it looks like an ID")
+    add_list(command, "--categorical", "COLUMN", "take its cells as categories, as written")
+    add("--group", metavar="COLUMN", help="hold out together the rows that share a value")
+    add("--no-header", action="store_true", help="columns are then numbered from 1")
+    add("--learner", choices=["network", "logistic"], default="network", help="default: network")
+    add("--seed", type=at_least(0), default=0, help="default: 0")
+
+
+def add_file_flags(command: Parser) -> None:
+    """Add the file, and the flags that every command takes."""
+    add = command.add_argument
+    add("file", type=Path, metavar="FILE", help="a CSV or similar table")
+    add_list(command, "--missing", "[COLUMN=]VALUE", "this value stands for a blank")
+    add("--weight", metavar="COLUMN", help="survey weights, or counts")
+    add("--cost", choices=COSTS, help="what the choice of class aims for")
+    add("--encoding", type=encoding, default="utf-8", help="default: utf-8")
+
+    answer = command.add_argument_group("answers, if the file leaves a question open").add_argument
+    answer("--decimal", choices=["point", "comma"], help="the decimal mark")
+    purpose = "the order of day, month and year (repeatable)"
+    answer("--date-order", choices=ORDERS, action="append", default=[], help=purpose)
+    answer(
+        "--percent", choices=["points", "fraction"], help="whether 54%% is also written 54 or 0.54"
+    )
+    answer("--line-breaks", choices=["cells", "rows"], help="what those inside quotes belong to")
+
+
+def add_range(command: Parser) -> None:
+    """Add the flag for a range of classes."""
+    purpose = "give the shortest run of classes with this much probability, such as 0.8"
+    command.add_argument("--range", type=share, metavar="SHARE", help=purpose)
+
+
+def add_list(command: Parser, flag: str, metavar: str, purpose: str) -> None:
+    """Add a flag that can be given several times."""
+    purpose += " (repeatable)"
+    command.add_argument(flag, action="append", default=[], metavar=metavar, help=purpose)

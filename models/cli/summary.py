@@ -1,41 +1,67 @@
 """Say how a training file was understood."""
 
-from collections import defaultdict
-
 import numpy as np
 
-from ..columns.cells import Cells
-from ..columns.kinds import Columns, by_meaning
-from ..columns.labels import Labels
-from ..columns.words import is_blank, spell
-
-TITLES = {
-    "number": "Numeric",
-    "date": "Dates",
-    "category": "Categorical",
-    "options": "Ticked options",
-}
+from ..table.dataset import Dataset
+from ..table.groups import count_groups
+from ..table.text import spell
+from ..table.training_file import TrainingFile
+from ..table.types import TYPES
+from ..table.types.base import Unused
+from ..table.types.number import NumberType
+from .report import amount
 
 
-def describe(columns: Columns, cells: dict[str, Cells], labels: Labels) -> list[str]:
-    """List the columns by kind, and the classes in order."""
-    lists = defaultdict[str, list[str]](list, {title: [] for title in TITLES.values()})
-    for name, column in columns.items():
-        kind = column.kind
-        if kind.reason == "dropped":
-            lists["Not predictors"].append(name)
-        elif kind.type == "unused":
-            lists["Left out, unless you --keep them"].append(f"{name} ({kind.reason})")
+def summary(training: TrainingFile) -> str:
+    """Count the rows, list the columns by type, and give the classes in order."""
+    rows = f"Rows: {len(training.rows):,} used"
+    rows += f", {training.unlabelled_count:,} skipped for a blank label"
+    if training.weightless_count:
+        rows += f", {training.weightless_count:,} for a weight of 0"
+    lines = [rows, *training.file.notes, *column_lists(training)]
+    if training.table.blanked:
+        lines += blanked_notes(training.table.blanked)
+
+    dataset = training.dataset
+    labels = dataset.labels
+    counts = np.bincount(labels.ranks, dataset.weights, len(labels.classes))
+    classes = [
+        f"{spell(name)} ({amount(n)})" for name, n in zip(labels.classes, counts, strict=True)
+    ]
+    weighted = f", weighted by {training.roles.weight}" if training.roles.weight else ""
+    lines.append(f"Classes of {labels.name}{weighted}: {' < '.join(classes)}")
+    if dataset.weighting == "shares":
+        lines.append(
+            "This is a frequency table, and would be learned better from counts than shares"
+        )
+    return "\n".join(lines)
+
+
+def column_lists(training: TrainingFile) -> list[str]:
+    """List the columns under what each type has to say of them."""
+    lists: dict[str, list[str]] = {kind.title: [] for kind in [NumberType, *TYPES]}
+    table = training.table
+    for name, column_type in training.dataset.schema.types.items():
+        if not isinstance(column_type, Unused):
+            remarks = column_type.describe(table.raws[name], table.columns[name])
+        elif column_type.reason == Unused.DROPPED:
+            remarks = {"Not predictors": ""}
         else:
-            lists[TITLES[kind.type]].append(name)
-        if kind.words and kind.type in ("number", "date"):
-            words = ", ".join(map(repr, kind.words[:5]))
-            lists["Words kept as answers of their own"].append(f"{name} ({words})")
-        if kind.type == "category" and not kind.exact:
-            groups = (group for group in by_meaning(cells[name]) if len(group) > 1)
-            if merged := [" = ".join(group) for group in groups if not is_blank(group[0])]:
-                lists["Spellings merged"].append(f"{name} ({', '.join(merged[:5])})")
-    counts = np.bincount(labels.ranks, minlength=len(labels.classes))
-    classes = (f"{spell(name)} ({n})" for name, n in zip(labels.classes, counts, strict=True))
-    lines = [f"{title}: {', '.join(names)}" for title, names in lists.items() if names]
-    return [*lines, f"Classes of {labels.name}: {' < '.join(classes)}"]
+            remarks = {"Left out, unless you --keep them": column_type.reason}
+        for title, remark in remarks.items():
+            lists.setdefault(title, []).append(f"{name} ({remark})" if remark else name)
+    return [f"{title}: {', '.join(names)}" for title, names in lists.items() if names]
+
+
+def blanked_notes(blanked: dict[str, int]) -> list[str]:
+    """Say how many cells of each column --missing has emptied."""
+    counts = [f"{name} ({count:,})" for name, count in blanked.items() if count]
+    return [f"Cells blanked by --missing: {', '.join(counts) or 'none'}"]
+
+
+def grouping_notes(dataset: Dataset) -> list[str]:
+    """Name the groups that no random split divides."""
+    return [
+        f"Rows with the same {name} ({count_groups(grouping):,} groups) are held out together"
+        for name, grouping in dataset.groups.items()
+    ]

@@ -1,1 +1,1 @@
-"""Measure a model. Everything here takes arrays and functions, never an estimator."""
+"""Measure a model: folds, measures, cross-validation, and which columns matter."""

@@ -1,9 +1,11 @@
 """Measure ordinal predictions. Ranks count from 0, and every row has a weight."""
 
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
+
+BANDS = 5  # of probability, in which predictions are checked against what happened
 
 
 @dataclass
@@ -20,10 +22,10 @@ class Predictions:
         chances = None if self.probabilities is None else self.probabilities[rows]
         return Predictions(self.actual[rows], self.weights[rows], self.predicted[rows], chances)
 
-    def spread(self, places: np.ndarray, k: int) -> "Predictions":
+    def spread(self, places: np.ndarray, k: int) -> Self:
         """Move the model's classes to these places among k."""
         chances = None if self.probabilities is None else self.probabilities @ np.eye(k)[places]
-        return Predictions(self.actual, self.weights, places[self.predicted], chances)
+        return replace(self, predicted=places[self.predicted], probabilities=chances)
 
     def confusion(self, k: int) -> np.ndarray:
         """Count rows by (true rank, predicted rank). Absent classes shift nothing."""
@@ -53,42 +55,31 @@ class Predictions:
         """Return the mean of `losses`."""
         return float(np.average(self.losses(), weights=self.weights))
 
-    def expected(self) -> np.ndarray:
-        """Return each row's expected rank."""
+    def class_shares(self, k: int) -> np.ndarray:
+        """Return the share of the rows that each class is expected to have."""
         if self.probabilities is None:
-            return self.predicted
-        return self.probabilities @ np.arange(self.probabilities.shape[1])
+            return np.bincount(self.predicted, self.weights, k) / self.weights.sum()
+        return self.weights @ self.probabilities / self.weights.sum()
+
+    def calibration(self) -> tuple[np.ndarray, np.ndarray]:
+        """Sort the probabilities into bands; return each one's mean, and how often it came true."""
+        chances = np.asarray(self.probabilities)
+        happened = self.actual[:, None] == np.arange(chances.shape[1])
+        bands = (chances * BANDS).astype(int).clip(max=BANDS - 1).ravel()
+        weights = self.weights.repeat(chances.shape[1])
+        totals = np.bincount(bands, weights)
+        said = np.bincount(bands, weights * chances.ravel())
+        seen = np.bincount(bands, weights * happened.ravel())
+        is_used = totals > 0
+        return said[is_used] / totals[is_used], seen[is_used] / totals[is_used]
 
 
 def joined(parts: list[Predictions]) -> Predictions:
     """Put several folds' rows together."""
-    fields = zip(*(vars(part).values() for part in parts), strict=True)
-    arrays: list[Any] = [None if field[0] is None else np.concatenate(field) for field in fields]
-    return Predictions(*arrays)
-
-
-def median_rank(frequencies: np.ndarray) -> int:
-    """Return the best constant guess: no other has a lower mean error."""
-    return int(np.argmax(frequencies.cumsum() >= frequencies.sum() / 2 - 1e-12))
-
-
-def calibration(rows: Predictions, bands: int = 5) -> list[tuple[float, float]]:
-    """Sort the probabilities into bands; return each band's mean, and how often it came true."""
-    chances = np.asarray(rows.probabilities)
-    happened = rows.actual[:, None] == np.arange(chances.shape[1])
-    band = (chances * bands).astype(int).clip(max=bands - 1).ravel()
-    totals, said, seen = (
-        np.bincount(band, (rows.weights[:, None] * values).ravel())
-        for values in (np.ones_like(chances), chances, happened)
+    chances = [part.probabilities for part in parts if part.probabilities is not None]
+    return Predictions(
+        actual=np.concatenate([part.actual for part in parts]),
+        weights=np.concatenate([part.weights for part in parts]),
+        predicted=np.concatenate([part.predicted for part in parts]),
+        probabilities=np.concatenate(chances) if chances else None,
     )
-    return [(said[b] / totals[b], seen[b] / totals[b]) for b in np.flatnonzero(totals)]
-
-
-def noise(differences: np.ndarray) -> float:
-    """Return how large the mean of a few folds' differences could be by chance.
-
-    This is the standard error, times a close fit to Student's t at 97.5%.
-    """
-    freedom = len(differences) - 1
-    student = {1: 12.706, 2: 4.303}.get(freedom) or 1.96 + 2.37 / freedom + 3.8 / freedom**2
-    return float(student * np.std(differences, ddof=1) / np.sqrt(len(differences)))

@@ -1,1 +1,0 @@
-"""From raw cells to typed columns and ranks. Nothing here knows of torch or of files."""

@@ -1,0 +1,1 @@
+"""The one fit and predict, scikit-learn's conventions, and the user's own classifier."""

@@ -1,0 +1,131 @@
+"""The other learner: the user's own binary classifier, trained on extended rows."""
+
+import copy
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import torch
+
+from ..extended_binary import extend_labels, extend_rows
+from ..learner.task import Task
+from ..table.arguments import Labelled
+from ..table.choices import Choices
+from ..table.frames import Frame
+from ..table.header import Header
+from .conventions import is_routing_metadata
+
+MAX_EXTENDED = 100_000  # rows at a time when predicting, since extending takes memory
+
+
+@dataclass
+class OwnClassifier:
+    """One copy of the classifier, and the form in which it takes its rows."""
+
+    classifier: Any
+    k: int
+    header: Header
+    takes_numbers: bool  # as a plain matrix; otherwise it takes the cells as they come
+    container: type  # of the training rows: numpy's array, or a data frame
+
+    def answer(
+        self, frame: Frame, positions: dict[str, int], choices: Choices, task: Task
+    ) -> tuple[np.ndarray, list[str]]:
+        """Return the chance of a yes to each question, (rows, k-1), and no remarks."""
+        frame = frame.select(positions)
+        size = MAX_EXTENDED // self.k
+        chunks = (frame.take(slice(start, start + size)) for start in range(0, len(frame), size))
+        chances = [chance_of_yes(self.classifier, self.extend(chunk)) for chunk in chunks]
+        return np.concatenate(chances, dtype=float).reshape(-1, self.k - 1), []
+
+    def extend(self, frame: Frame) -> Any:
+        """Return the extended rows. Their numbers are what is extended, as cells may be words."""
+        row_numbers = torch.arange(len(frame), dtype=torch.float64, device="cpu")
+        extended = extend_rows(row_numbers.unsqueeze(1), self.k).numpy()
+        rows, questions = extended[:, 0].astype(int), extended[:, 1:]
+
+        if self.takes_numbers:
+            matrix = as_numbers(frame)
+            if matrix is None:
+                raise ValueError("X was all numbers in training, but now has words")
+            return np.hstack([matrix[rows], questions])
+        copies = frame.take(rows).data
+        if self.container is np.ndarray:
+            return np.hstack([copies, questions])
+        if isinstance(copies, np.ndarray):
+            copies = self.container(dict(zip(self.header.names, copies.T.tolist(), strict=True)))
+        added = {f"above_rank_{rank}": column for rank, column in enumerate(questions.T)}
+        if hasattr(copies, "with_columns"):  # polars
+            return copies.with_columns(**added)
+        return copies.rename(columns=str).reset_index(drop=True).assign(**added)
+
+
+def fit_own_classifier(classifier: Any, rows: Labelled) -> OwnClassifier:
+    """Train a fresh copy on every row's k-1 questions."""
+    frame = rows.frame
+    k = len(rows.labels.classes)
+    names = list(frame.positions)
+    is_pipeline = hasattr(classifier, "steps")  # which may want its columns by name
+    learner = OwnClassifier(
+        classifier=fresh_copy(classifier),
+        k=k,
+        header=Header(names, used=names, dropped=[], is_named=frame.names is not None),
+        takes_numbers=not is_pipeline and as_numbers(frame) is not None,
+        container=type(frame.data),
+    )
+    answers = extend_labels(torch.from_numpy(rows.labels.ranks), k).numpy()
+    extras = {}
+    if rows.weights is not None:
+        extras[weight_keyword(classifier)] = rows.weights.repeat(k - 1)
+    learner.classifier.fit(learner.extend(frame), answers, **extras)
+    if is_pipeline and len(classifier.steps) > 1 and k > 2:
+        check_questions_get_through(learner.classifier, learner.extend(frame.take(slice(1))))
+    return learner
+
+
+def as_numbers(frame: Frame) -> np.ndarray | None:
+    """Return the frame as a matrix, if it holds nothing but numbers."""
+    raws = frame.raw_columns(frame.positions)
+    if any(raw.texts or raw.declared not in ("", "duration") for raw in raws):
+        return None
+    return np.column_stack([raw.numbers for raw in raws])
+
+
+def fresh_copy(classifier: Any) -> Any:
+    """Copy a classifier's settings, and nothing that it has learned."""
+    if hasattr(classifier, "__sklearn_clone__"):
+        return classifier.__sklearn_clone__()
+    if hasattr(classifier, "get_params"):
+        return type(classifier)(**copy.deepcopy(classifier.get_params(deep=False)))
+    return copy.deepcopy(classifier)
+
+
+def weight_keyword(classifier: Any) -> str:
+    """Return the argument of `fit` that takes weights to the last step of any nested Pipelines."""
+    if is_routing_metadata() or not hasattr(classifier, "steps"):
+        return "sample_weight"
+    name, last_step = classifier.steps[-1]
+    return f"{name}__{weight_keyword(last_step)}"
+
+
+def check_questions_get_through(pipeline: Any, one_rows_questions: Any) -> None:
+    """Refuse a Pipeline whose last step cannot tell one question from another."""
+    prepared = pipeline[:-1].transform(one_rows_questions)
+    rows = prepared.toarray() if hasattr(prepared, "toarray") else np.asarray(prepared)
+    if len({str(row.tolist()) for row in rows}) == 1:
+        raise ValueError(
+            "the Pipeline drops the added columns that say which question a row asks; "
+            "let them through, as with remainder='passthrough'"
+        )
+
+
+def chance_of_yes(classifier: Any, inputs: Any) -> np.ndarray:
+    """Use the finest answer that the classifier offers; above 0.5 means yes."""
+    if hasattr(classifier, "predict_proba"):
+        chances = np.asarray(classifier.predict_proba(inputs)).reshape(len(inputs), -1)
+        classes = list(getattr(classifier, "classes_", []))
+        return chances[:, classes.index(1) if 1 in classes else -1]
+    if hasattr(classifier, "decision_function"):
+        margins = np.asarray(classifier.decision_function(inputs), dtype=float)
+        return 0.5 + 0.5 * np.tanh(margins / 2)  # the sigmoid, without overflow
+    return (np.asarray(classifier.predict(inputs)) > 0).astype(float)

@@ -1,0 +1,127 @@
+"""Find columns that may stand for repeated people, shops or the like, whatever they are called.
+
+The sign is that rows with the same value have alike labels, and that nearby values do not. It only
+makes a column worth a second cross-validation, so a wrong suspicion costs nothing but time.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from ..table.dataset import Dataset
+from ..table.groups import count_groups, own_groups
+from ..table.ids import ID_NAME
+from ..table.types.base import Column
+
+SAMPLE_ROWS = 100_000  # of a longer table; they still hold thousands of each kind of pair
+MIN_STRENGTH = 0.05  # of the ranks' variance. Knowing less of it could not flatter by much
+# An ordinary category has few values, and often matters. So 5 values must explain 90% of the
+# variance to be suspect, 10 values 45%, and 90 values only MIN_STRENGTH.
+STRENGTH_TIMES_GROUPS = 4.5
+STANDARD_ERRORS = 4  # beyond chance, even among a thousand columns
+MIN_ROUGHNESS = 0.3  # neighbouring IDs' means differ as much as any two (1); a trend's hardly (0)
+FRACTION_DISCOUNT = 0.9  # a person's height marks them as well as their ID, but names them worse
+
+
+class Suspect(NamedTuple):
+    """A column that may stand for something repeated."""
+
+    strength: float
+    name: str
+    grouping: np.ndarray
+
+
+def find_suspects(dataset: Dataset) -> list[Suspect]:
+    """Return the suspects that the dataset's own groups do not already hold, strongest first."""
+    random = np.random.default_rng(0)
+    sample = np.arange(len(dataset))
+    if len(dataset) > SAMPLE_ROWS:
+        sample = random.choice(len(dataset), SAMPLE_ROWS, replace=False)
+    ranks = dataset.labels.ranks[sample]
+    units = dataset.units[sample]
+
+    candidates = {name: identities(column) for name, column in dataset.columns.items()}
+    candidates |= {
+        name: (grouping.astype(float), False) for name, grouping in dataset.others.items()
+    }
+    suspects = []
+    for name, (values, is_ordered) in candidates.items():
+        if name in dataset.groups:
+            continue
+        found = summarise_groups(values[sample], ranks, units)
+        if found is None or not found.is_beyond_chance() or (is_ordered and found.is_smooth()):
+            continue
+        # Sampling breaks up groups, and so hides how many rows are in one.
+        strength = found.explained * min(1, found.row_share * len(dataset) / len(sample))
+        needed = 0 if ID_NAME.fullmatch(name) else STRENGTH_TIMES_GROUPS / len(found.means)
+        if strength >= max(MIN_STRENGTH, needed):
+            if np.nanmax(values % 1) > 0:
+                strength *= FRACTION_DISCOUNT
+            suspects.append(Suspect(strength, name, grouping_of(values)))
+    return sorted(
+        suspects, key=lambda suspect: (-suspect.strength, -count_groups(suspect.grouping))
+    )
+
+
+def identities(column: Column) -> tuple[np.ndarray, bool]:
+    """Return a number for each row's value, NaN for a blank, and whether their order means much."""
+    if column.numbers is None:
+        codes = np.asarray(column.codes)
+        return np.where(codes < 0, np.nan, codes), False
+    if column.numbers.ndim > 1:  # ticked options name nobody
+        return np.full(len(column), np.nan), False
+    return column.numbers, True
+
+
+def grouping_of(values: np.ndarray) -> np.ndarray:
+    """Group the rows by value."""
+    codes = np.unique(values, return_inverse=True)[1]
+    return own_groups(np.where(np.isnan(values), -1, codes))
+
+
+class GroupMeans(NamedTuple):
+    """The mean rank of each value that several rows have."""
+
+    means: np.ndarray  # in the values' order
+    noise: float  # the variance that the means would have by chance
+    freedom: int  # with which the noise was estimated
+    explained: float  # the share of the ranks' variance that lies between the groups
+    row_share: float  # of the rows that are in these groups
+
+    def is_beyond_chance(self) -> bool:
+        """Compare the means' variance with the noise, as an F test does."""
+        standard_error = math.sqrt(2 / (len(self.means) - 1) + 2 / self.freedom)
+        return bool(self.means.var(ddof=1) > self.noise * (1 + STANDARD_ERRORS * standard_error))
+
+    def is_smooth(self) -> bool:
+        """Say whether neighbouring values have alike means, as those of a measurement do."""
+        between_neighbours = np.square(np.diff(self.means)).mean() / 2 - self.noise
+        between_any = self.means.var(ddof=1) - self.noise
+        return bool(between_neighbours < MIN_ROUGHNESS * between_any)
+
+
+def summarise_groups(values: np.ndarray, ranks: np.ndarray, units: np.ndarray) -> GroupMeans | None:
+    """Group the rows by value. Rows of one unit stay together anyway, so they count once."""
+    known = np.flatnonzero(~np.isnan(values))
+    groups = np.unique(values[known], return_inverse=True)[1]
+    pairs = groups * (units.max() + 1) + units[known]
+    once = np.unique(pairs, return_index=True)[1]
+    groups = groups[once]
+    own_ranks = ranks[known[once]]
+
+    sizes = np.bincount(groups)
+    is_repeated = sizes > 1
+    if is_repeated.sum() < 2 or not own_ranks.var():
+        return None
+    means = np.bincount(groups, own_ranks) / sizes
+    squares = np.bincount(groups, (own_ranks - means[groups]) ** 2)[is_repeated]
+    sizes = sizes[is_repeated]
+    freedom = int((sizes - 1).sum())
+    return GroupMeans(
+        means=means[is_repeated],
+        noise=float(np.mean(squares / (sizes - 1) / sizes)),
+        freedom=freedom,
+        explained=float(1 - squares.sum() / freedom / own_ranks.var(ddof=1)),
+        row_share=float(sizes.sum() / len(once) * len(known) / len(values)),
+    )

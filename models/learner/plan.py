@@ -1,0 +1,50 @@
+"""How large a network to train, and for how long. The figures come from trials on many tables."""
+
+import math
+from dataclasses import dataclass
+
+SHORT = 10_000  # rows. A shorter table needs many members against noise, and one thread will do
+LONG = 50_000  # a longer one has so little noise that one member is enough
+
+
+@dataclass
+class Plan:
+    """It follows from the row count alone."""
+
+    members: int
+    hidden: int
+    ramps: int  # for each column
+    depth: int  # of the tree whose cuts become steps
+    batch_size: int
+    learning_rate: float
+    interval: int  # steps between two looks at the held-out rows
+    patience: int  # looks in a row without progress before stopping
+    looks: int  # at most
+
+
+def make_plan(rows: int) -> Plan:
+    """Few rows need many members against noise; many rows can afford finer detail instead."""
+    root = math.sqrt(rows)
+    if rows < SHORT:
+        return Plan(
+            members=5,
+            hidden=64,
+            ramps=6,
+            depth=4,
+            batch_size=min(rows, max(128, round(4 * root))),
+            learning_rate=0.02,
+            interval=8,
+            patience=2,
+            looks=60,
+        )
+    return Plan(
+        members=2 if rows < LONG else 1,
+        hidden=96,
+        ramps=10,
+        depth=6,
+        batch_size=min(round(2 * root), 512),
+        learning_rate=0.01,
+        interval=min(round(root / 3), 100),
+        patience=3,
+        looks=24,
+    )

@@ -1,0 +1,136 @@
+"""Train the built-in learner. Held-out rows decide when to stop, so nothing needs tuning."""
+
+import contextlib
+import copy
+import itertools
+import math
+
+import torch
+from torch import Tensor
+
+from ..table.types.base import Columns
+from .blending import choose_shares, starting_scales
+from .features import Features, learn_features
+from .guest import one_thread, plain_torch
+from .holdout import Holdout
+from .network import Blend, Linear, Network, Part
+from .optimizer import Adam
+from .plan import SHORT, Plan, make_plan
+from .task import Progress, Rows, Task
+
+SCALE_ROWS = 5000  # enough to see which features go with the rank
+
+# The linear model takes large steps that shrink to 0. Beside a network, it need not be exact.
+LINEAR_STEPS_ALONE = 300
+LINEAR_STEPS = 30
+LINEAR_BATCH = 1000
+LINEAR_RATE = 0.15
+LINEAR_BETAS = (0.7, 0.85)  # a short memory, for so few steps
+
+NETWORK_BETAS = (0.9, 0.99)
+PENALTY = 0.3  # the strength of L2 on the weights and of L1 on the scales, which fade with the rows
+MIN_PROGRESS = 0.001  # of the held-out error; less is not worth the time
+FEW_ROWS = 150  # with fewer, a member's own best would be only its luckiest, so all stop together
+FEATURES_PER_LOOK = 2000  # progress pauses while so many useless features are switched off
+
+
+def train(
+    columns: Columns, rows: Rows, task: Task, learner: str, seed: int, progress: Progress
+) -> tuple[Features, Blend]:
+    """Learn how to prepare the columns, and then the model."""
+    plan = make_plan(len(rows))
+    ramps, depth = (plan.ramps, plan.depth) if learner == "network" else (0, 0)
+    threads = one_thread() if len(rows) < SHORT else contextlib.nullcontext()
+    with plain_torch(with_gradients=True), threads:
+        features, packed = learn_features(columns, rows, ramps, depth)
+        holdout = Holdout(features, packed, rows, task, plan.members, seed)
+        random = torch.Generator().manual_seed(seed)
+
+        sample = rows.sample(SCALE_ROWS)
+        inputs = features.expand(packed[sample])
+        linear_scale, network_scale = starting_scales(
+            features, inputs, holdout.ranks[sample], holdout.weights[:, sample]
+        )
+        has_network = learner == "network" and holdout.can_judge
+        steps = LINEAR_STEPS if has_network else LINEAR_STEPS_ALONE
+        parts: list[Part] = [train_linear(holdout, linear_scale, steps, random)]
+        if has_network:
+            parts.append(train_network(holdout, network_scale, plan, random, progress))
+        # In float32, a row's last digits would depend on the rows that it is predicted with.
+        return features, blend(holdout, parts).requires_grad_(False).double()
+
+
+@torch.no_grad()
+def blend(holdout: Holdout, parts: list[Part]) -> Blend:
+    """Let the held-out rows share out the trust."""
+    if not holdout.can_judge:
+        return Blend(holdout.start, parts, [1.0])
+    logits = torch.stack([part(holdout.held_inputs) for part in parts])
+    return Blend(holdout.start, parts, choose_shares(logits, holdout.errors, holdout.held_groups))
+
+
+def train_linear(holdout: Holdout, scale: Tensor, steps: int, random: torch.Generator) -> Linear:
+    """A ridge penalty is enough to restrain this one, so it needs no early stopping."""
+    outputs = len(holdout.start)
+    model = Linear(scale, 1 if holdout.task.has_one_score else outputs, outputs)
+    optimizer = Adam(model, LINEAR_BETAS, decay=1 / len(holdout))
+    losses = holdout.losses(model, min(len(holdout), LINEAR_BATCH), random)
+    for step, loss in enumerate(itertools.islice(losses, steps)):
+        optimizer.step(loss, LINEAR_RATE * (1 - step / steps))
+    return model
+
+
+def train_network(
+    holdout: Holdout, scale: Tensor, plan: Plan, random: torch.Generator, progress: Progress
+) -> Network:
+    """Return the weights that did best on the held-out rows."""
+    model = Network(scale, plan.hidden, len(holdout.start))
+    model.randomise(random)
+    rows = len(holdout)
+    optimizer = Adam(model, NETWORK_BETAS, decay=PENALTY / rows, sparsity=PENALTY / math.sqrt(rows))
+    average = copy.deepcopy(model).requires_grad_(False)  # takes out the batches' noise
+    pairs = list(
+        zip(average.parameters(), [weight.data for weight in model.parameters()], strict=True)
+    )
+    best = Best(average, holdout)
+
+    patience = plan.patience + len(holdout.features) // FEATURES_PER_LOOK
+    steps = plan.looks * plan.interval
+    losses = holdout.losses(model, plan.batch_size, random)
+    for step, loss in enumerate(itertools.islice(losses, steps), start=1):
+        optimizer.step(loss, plan.learning_rate)
+        for smooth, latest in pairs:
+            smooth.lerp_(latest, 1 / min(step, plan.interval))
+        if step % plan.interval == 0:
+            progress(f"training step {step:,} of at most {steps:,}")
+            best.consider(average)
+            if best.stale_looks >= patience:
+                break
+    return best.model
+
+
+class Best:
+    """Each member's best weights so far."""
+
+    def __init__(self, model: Network, holdout: Holdout) -> None:
+        self.model = copy.deepcopy(model)
+        self.holdout = holdout
+        self.errors = self.errors_of(model)
+        self.stale_looks = 0
+
+    def errors_of(self, model: Network) -> Tensor:
+        """Return each member's error on its held-out rows."""
+        return self.holdout.errors(model(self.holdout.held_inputs)).sum(dim=1)
+
+    def consider(self, candidate: Network) -> None:
+        """Keep the members that have improved."""
+        errors = self.errors_of(candidate)
+        is_better = errors < self.errors
+        if len(self.holdout) < FEW_ROWS:
+            is_better.fill_(errors.sum() < self.errors.sum())
+        for kept, new in zip(self.model.parameters(), candidate.parameters(), strict=True):
+            kept.copy_(new.where(is_better.view(-1, 1, 1), kept))
+        before = self.errors.sum()
+        self.errors = errors.where(is_better, self.errors)
+        has_progressed = self.errors.sum() < (1 - MIN_PROGRESS) * before
+        self.stale_looks = 0 if has_progressed else self.stale_looks + 1

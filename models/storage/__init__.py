@@ -1,0 +1,1 @@
+"""Model files, their older formats, and safe writing."""

@@ -1,0 +1,121 @@
+"""Check the X, y, sample_weight and groups that a Python program passes, and make a Dataset."""
+
+import warnings
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from .choices import Choices, Missing
+from .dataset import Dataset, make_dataset
+from .errors import callers_level
+from .frames import Frame, one_column, to_frame
+from .groups import own_groups
+from .labels import Labels, rank_labels
+from .raw import keep_only
+from .schema import learn_schema
+from .series import declared_order, distinct_values, to_array
+from .text import spell
+
+
+@dataclass
+class Labelled:
+    """The rows that have a label and a weight, with their cells still unread."""
+
+    frame: Frame
+    labels: Labels
+    weights: np.ndarray | None
+    groups: np.ndarray | None
+
+    @property
+    def weights_or_ones(self) -> np.ndarray:
+        """A weight for every row."""
+        return np.ones(len(self.frame)) if self.weights is None else self.weights
+
+    def to_dataset(self, choices: Choices) -> Dataset:
+        """Decide the columns' types, and read them."""
+        positions = self.frame.positions
+        raws = self.frame.raw_columns(positions)
+        choices = replace(choices, missing=choices.missing.for_columns(list(positions)))
+        schema, table = learn_schema(raws, choices)
+        if not table.columns:  # an estimator in a search must fit whatever it is given
+            schema, table = learn_schema(raws, choices, keep=positions)
+        if not table.columns:
+            raise ValueError("every column of X is empty")
+        left_out = [f"{name!r} ({reason})" for name, reason in schema.unused.items()]
+        if left_out:
+            warnings.warn(
+                f"left out of the model: {', '.join(left_out)}", stacklevel=callers_level()
+            )
+        schema = replace(schema, is_named=self.frame.names is not None)
+        groups = {} if self.groups is None else {"groups": self.groups}
+        return make_dataset(schema, table.columns, self.labels, self.weights_or_ones, groups, {})
+
+
+def check_arguments(
+    X: Any, y: Any, sample_weight: Any, groups: Any, order: Sequence[Any] | None, missing: Missing
+) -> Labelled:
+    """Check that the arguments agree, and keep the rows that count."""
+    frame = to_frame(X)
+    labels = to_labels(y, order, missing)
+    rows = len(frame)
+    if rows != len(labels.ranks):
+        raise ValueError(f"X has {rows} rows, but y has {len(labels.ranks)}")
+    names = [*frame.positions, labels.name]
+    lacking = [name for name in missing.for_columns(names).by_column if name not in names]
+    if lacking:
+        raise ValueError(f"missing= names {lacking}, but X has no such column")
+
+    weights = to_weights(sample_weight, rows)
+    kept = np.flatnonzero((labels.ranks >= 0) & (weights > 0))
+    if not len(kept):
+        raise ValueError("every row with a label has a weight of zero")
+    return Labelled(
+        frame if len(kept) == rows else frame.take(kept),
+        labels.take(kept),
+        None if sample_weight is None else weights[kept],
+        None if groups is None else to_groups(groups, rows)[kept],
+    )
+
+
+def label_values(y: Any, name: str, missing: Missing) -> tuple[list[Any], np.ndarray, bool]:
+    """Return y's distinct values, each row's position or -1, and whether any row was null."""
+    values, codes = distinct_values(y)
+    has_nulls = bool((codes < 0).any())
+    is_missing = missing.for_columns([name]).marks(name, [spell(value) for value in values])
+    return *keep_only(values, ~is_missing, codes), has_nulls
+
+
+def to_labels(y: Any, order: Sequence[Any] | None, missing: Missing) -> Labels:
+    """Rank y, which may be any one column."""
+    if y is None:
+        raise ValueError("fit requires y to be passed, but the target y is None")
+    y = one_column(y)
+    name = "y" if getattr(y, "name", None) is None else str(y.name)
+    values, codes, has_nulls = label_values(y, name, missing)
+    if has_nulls or any(value in (np.inf, -np.inf) for value in values):
+        raise ValueError("Input y contains NaN or infinity: it needs labels, with none missing")
+    declared = declared_order(y)
+    if order is None and declared:
+        is_missing = missing.for_columns([name]).marks(name, [spell(label) for label in declared])
+        order = [declared[position] for position in np.flatnonzero(~is_missing)]
+    return rank_labels(name, values, codes, order)
+
+
+def to_weights(sample_weight: Any, rows: int) -> np.ndarray:
+    """Return one weight for each row."""
+    weights = np.ones(rows) if sample_weight is None else to_array(sample_weight).astype(float)
+    if weights.shape != (rows,):
+        raise ValueError(f"sample_weight has shape {weights.shape}, but there are {rows} rows")
+    if not (np.isfinite(weights).all() and (weights >= 0).all() and weights.any()):
+        raise ValueError("sample weights must be finite, not negative, and not all zero")
+    return weights
+
+
+def to_groups(groups: Any, rows: int) -> np.ndarray:
+    """Number the groups from 0. A row without one is a group of its own."""
+    _, codes = distinct_values(one_column(groups))
+    if len(codes) != rows:
+        raise ValueError(f"groups has {len(codes)} entries, but there are {rows} rows")
+    return own_groups(codes)

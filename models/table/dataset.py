@@ -1,0 +1,99 @@
+"""Labelled rows that have been read: what every fit, cross-validation and explanation takes."""
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Literal, Self
+
+import numpy as np
+
+from .groups import count_groups, find_copies, is_frequency_table, joined, unfold
+from .labels import Labels
+from .schema import Schema
+from .types.base import Columns, take
+
+# What the weights are: the counts or the percentages of a frequency table, or a survey's weights.
+Weighting = Literal["counts", "shares", "survey"]
+Groupings = dict[str, np.ndarray]
+
+
+@dataclass
+class Dataset:
+    """Each array has one entry for each row. Every row has a label, and a weight above 0."""
+
+    schema: Schema
+    columns: Columns
+    labels: Labels
+    weights: np.ndarray
+    weighting: Weighting
+    groups: Groupings  # such as people, under the name of the column that tells them apart
+    copies: np.ndarray  # a grouping of identical rows
+    origins: np.ndarray  # each row's position among those that `make_dataset` was given
+    others: Groupings = field(default_factory=dict)  # by each column that is not a predictor
+
+    def __len__(self) -> int:
+        return len(self.weights)
+
+    def take(self, rows: np.ndarray) -> Self:
+        """Keep these rows."""
+        return replace(
+            self,
+            columns=take(self.columns, rows),
+            labels=self.labels.take(rows),
+            weights=self.weights[rows],
+            groups={name: grouping[rows] for name, grouping in self.groups.items()},
+            copies=self.copies[rows],
+            origins=self.origins[rows],
+            others={name: grouping[rows] for name, grouping in self.others.items()},
+        )
+
+    @cached_property
+    def linked(self) -> np.ndarray:
+        """The rows that any chain of groups and copies links together."""
+        return joined([self.copies, *self.groups.values()]) if self.groups else self.copies
+
+    @cached_property
+    def is_crossed(self) -> bool:
+        """Whether the groups cross, as students and lecturers do, and so link most of the rows."""
+        groupings = [self.copies, *self.groups.values()]
+        largest_group = max(np.bincount(grouping).max() for grouping in groupings)
+        return bool(np.bincount(self.linked).max() > max(len(self) / 2, largest_group))
+
+    @cached_property
+    def units(self) -> np.ndarray:
+        """One grouping whose groups are as nearly independent as they can be."""
+        if self.groups and self.is_crossed:
+            return max(self.groups.values(), key=count_groups)
+        return self.linked
+
+
+def make_dataset(
+    schema: Schema,
+    columns: Columns,
+    labels: Labels,
+    weights: np.ndarray,
+    groups: Groupings,
+    others: Groupings,
+) -> Dataset:
+    """Put the parts together, and settle once whether rows are counts or copies."""
+    arrays = [array for name in sorted(columns) for array in columns[name].arrays()]
+    weighting = "survey" if groups else find_weighting(arrays, others, labels.ranks, weights)
+    rows = np.arange(len(weights))
+    dataset = Dataset(schema, columns, labels, weights, weighting, groups, rows, rows, others)
+    if weighting == "counts":
+        lines, shares = unfold(weights)
+        return replace(dataset.take(lines), weights=shares, copies=np.arange(len(lines)))
+    return replace(dataset, copies=find_copies(arrays, labels.ranks))
+
+
+def find_weighting(
+    arrays: list[np.ndarray], others: Groupings, ranks: np.ndarray, weights: np.ndarray
+) -> Weighting:
+    """Tell a frequency table from weighted rows. A dropped column may be one of its margins."""
+    if (weights == 1).all():
+        return "survey"
+    is_table = is_frequency_table(arrays, ranks)
+    if others and not is_table:
+        is_table = is_frequency_table([*arrays, *others.values()], ranks)
+    if not is_table:
+        return "survey"
+    return "counts" if (weights == weights.round()).all() else "shares"

@@ -1,0 +1,158 @@
+"""Read one date or time, as seconds since 1970 in UTC. strptime takes 38 times as long."""
+
+import functools
+import math
+import re
+from datetime import UTC, datetime
+
+# The orders in which a date's parts can come: dmy is day, month, year. The last two are for Jan 04.
+ORDERS = ("dmy", "mdy", "ymd", "my", "md")
+MAX_LENGTH = 80  # characters: the longest date with a weekday and a time zone's name
+YEARS = range(1601, 2300)  # outside these, four digits are more likely a code
+LAST_SHORT_YEAR = 2049  # two-digit years are the hundred that end here
+YEARLESS = 2000  # stands in for the year of "Feb 29", so it must be a leap year
+NO_DAY = "1970-01-01"  # goes with seconds that are complete in themselves
+
+NAMES = "january february march april may june july august september october november december"
+MONTHS = {
+    spelling: month
+    for month, name in enumerate(NAMES.split(), start=1)
+    for spelling in (name, name[:3], name[:4])
+}
+FILLER = re.compile(
+    r"^(mon|tue|wed|thu|fri|sat|sun)[a-z]*|(?<=\d)(st|nd|rd|th)\b|\b(of|at)\b|[年月日]"
+)
+CLOCK = re.compile(
+    r"""
+    (?: ^ | [t\s] | (?<=\d{4}): )
+    (?P<hour> \d\d? ) : (?P<minute> [0-5]\d ) (?: : (?P<second> [0-5]\d (?:\.\d+)? ) )? \s*
+    (?: (?P<half> [ap] ) \.?m\.? )? \s*
+    (?: z | utc | [a-z]{2,3}t )?  # a zone's name is passed over: several are called CST
+    (?: (?P<sign> [-+] ) (?P<zone_hour> \d\d? ) :? (?P<zone_minute> \d\d )? )?
+    (?: \s \( [a-z ]+ \) )?       # as JavaScript repeats the zone
+    (?= $ | \s\d{4}$ )
+    """,
+    re.VERBOSE,
+)
+# A shape has a letter for each part: Y is four digits, N two, n one, and M a month's name.
+CERTAIN_SHAPES = {
+    "Y[nNM]": "ym",
+    "Y[nNM][nN]": "ymd",
+    "[nNM]Y": "my",
+    "[nN]M[NY]": "dmy",
+    "M[nN][NY]": "mdy",
+}
+DOUBTFUL_SHAPES = {
+    "[nN][nN][NY]": ["dmy", "mdy"],
+    "N[nN][nN]": ["ymd"],
+    "MN": ["my"],
+    "M[nN]": ["md"],
+}
+
+
+def split_date(text: str) -> tuple[str, float]:
+    """Return the text of a cell's day, and the seconds to add to that day's start.
+
+    >>> split_date("Jan 4, 2021 1:00 AM")
+    ('jan 4, 2021', 3600.0)
+    """
+    text = text.strip()
+    if len(text) > MAX_LENGTH:
+        return "", math.nan
+    try:
+        return NO_DAY, iso_seconds(text)
+    except ValueError:
+        text = text.lower()
+    clock = CLOCK.search(text)
+    if not clock:
+        return text, 0.0
+    day = text[: clock.start()] + text[clock.end() :]
+    return day or NO_DAY, clock_seconds(clock)
+
+
+def iso_seconds(text: str) -> float:
+    """Read a date that is written as ISO 8601 says, or raise a ValueError."""
+    moment = datetime.fromisoformat(text)
+    if moment.year not in YEARS:
+        return math.nan
+    if moment.tzinfo is None:
+        moment = moment.replace(tzinfo=UTC)
+    return moment.timestamp()
+
+
+def clock_seconds(clock: re.Match[str]) -> float:
+    """Return the seconds since midnight in UTC."""
+    hour, minute, second, half, sign, zone_hour, zone_minute = clock.groups("0")
+    hours = int(hour)
+    if half == "a":
+        hours = hours % 12
+    elif half == "p":
+        hours = hours % 12 + 12
+    ahead_of_utc = 60 * int(zone_hour) + int(zone_minute)
+    if sign == "-":
+        ahead_of_utc = -ahead_of_utc
+    minutes = 60 * hours + int(minute) - ahead_of_utc
+    return 60 * minutes + float(second)
+
+
+@functools.lru_cache(maxsize=50_000)  # more days than a century has
+def read_day(text: str) -> tuple[float, ...]:
+    """Return a day's start under each of the ORDERS. A reading that cannot be right is NaN.
+
+    >>> read_day("13/01/1970")
+    (1036800.0, nan, nan, nan, nan)
+    """
+    shape, numbers = parts_of(text)
+    for pattern, order in CERTAIN_SHAPES.items():
+        if re.fullmatch(pattern, shape):
+            return (midnight(order, numbers),) * len(ORDERS)
+    readings = dict.fromkeys(ORDERS, math.nan)
+    for pattern, orders in DOUBTFUL_SHAPES.items():
+        if re.fullmatch(pattern, shape):
+            readings |= {order: midnight(order, numbers) for order in orders}
+    return tuple(readings.values())
+
+
+def parts_of(text: str) -> tuple[str, list[int]]:
+    """Return a day's shape and its numbers. A quarter or a school year becomes a month."""
+    parts = re.findall(r"\d+|[^\d\s,./-]+", FILLER.sub(" ", text))
+    shape = "".join(map(shape_of, parts))
+    numbers = [int(part) if part.isdecimal() else MONTHS.get(part, 0) for part in parts]
+    if shape in ("Yqn", "qnY"):
+        year = numbers[shape.index("Y")]
+        quarter = numbers[shape.index("n")]
+        return "Yn", [year, 3 * (quarter - 1) + 1]
+    if shape in ("YN", "YY") and (numbers[1] - numbers[0]) % 100 == 1:
+        # 2018/19 falls in December 2018. 2003/04 may be April, which keeps the years in order too.
+        year, second = numbers
+        return "Yn", [year, second if 1 <= second <= 12 else 12]
+    return shape, numbers
+
+
+def shape_of(part: str) -> str:
+    """Return the letter for one part of a date; q is the letter of a quarter."""
+    if part.isdecimal():
+        return {1: "n", 2: "N", 4: "Y"}.get(len(part), "?")
+    if part in MONTHS:
+        return "M"
+    return "q" if part == "q" else "?"
+
+
+def midnight(order: str, numbers: list[int]) -> float:
+    """Return the start of a day, or NaN if there is none. A month alone means its first day."""
+    given = dict(zip(order, numbers, strict=True))
+    year = given.get("y", YEARLESS)
+    if year < 100:
+        year = LAST_SHORT_YEAR - (LAST_SHORT_YEAR - year) % 100
+    if year not in YEARS:
+        return math.nan
+    try:
+        return datetime(year, given["m"], given.get("d", 1), tzinfo=UTC).timestamp()
+    except ValueError:
+        return math.nan
+
+
+def is_date(text: str) -> bool:
+    """Say whether a cell is a date or a time, in any order."""
+    day, seconds = split_date(text)
+    return any(not math.isnan(start + seconds) for start in read_day(day))

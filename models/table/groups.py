@@ -1,0 +1,100 @@
+"""Which rows belong together, so that no test holds out one and trains on another.
+
+A grouping gives each row a number from 0 up. Rows with the same number are a group.
+"""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+MIXER = np.uint64(0x9E3779B97F4A7C15)  # a large odd number, which spreads a hash over all its bits
+OVER_CHANCE = 2  # with twice the repeats that chance would give, a repeat is most likely a copy
+MIN_PASTED = 50  # different rows, before all their counts having a common factor is no accident
+MIN_CLASSES_PER_CELL = 1.5  # a table of counts lists most of its cells under several classes
+MAX_UNFOLDED = 200_000  # rows; larger counts are shared among about this many
+
+
+def own_groups(codes: np.ndarray) -> np.ndarray:
+    """Make each row without a code, -1, a group of its own."""
+    return np.where(codes < 0, codes.max() + 1 + np.arange(len(codes)), codes)
+
+
+def count_groups(grouping: np.ndarray) -> int:
+    """Count the groups that have a row."""
+    return int(np.count_nonzero(np.bincount(grouping)))
+
+
+def row_hashes(arrays: Iterable[np.ndarray]) -> np.ndarray:
+    """Return a number for each row that is the same just for identical rows."""
+    hashes = np.zeros(1, np.uint64)
+    for array in arrays:
+        values = np.where(array == array, array + 0.0, np.inf)  # one NaN, and one 0
+        hashes = hashes ^ values.view(np.uint64)
+        hashes ^= hashes >> np.uint64(32)
+        hashes *= MIXER
+    return hashes
+
+
+def row_counts(arrays: Iterable[np.ndarray]) -> np.ndarray:
+    """Return how often each different row occurs."""
+    return np.unique(row_hashes(arrays), return_counts=True)[1]
+
+
+def find_copies(arrays: Sequence[np.ndarray], ranks: np.ndarray) -> np.ndarray:
+    """Group identical rows, unless the table is so plain that they would match by chance."""
+    hashes = row_hashes(arrays)
+    distinct = len(np.unique(hashes, return_counts=True)[1])
+    repeats = len(ranks) - distinct
+    if not repeats:
+        return np.arange(len(ranks))
+
+    random = np.random.default_rng(0)
+    by_chance = len(ranks) - len(row_counts(random.permutation(array) for array in arrays))
+    is_pasted = distinct >= MIN_PASTED and np.gcd.reduce(row_counts([*arrays, ranks])) > 1
+    if repeats <= OVER_CHANCE * by_chance and not is_pasted:
+        return np.arange(len(ranks))
+    _, first_rows, positions = np.unique(hashes, return_index=True, return_inverse=True)
+    return first_rows[positions]
+
+
+def joined(groupings: Sequence[np.ndarray]) -> np.ndarray:
+    """Join groupings, so that rows which are together in any of them stay together."""
+    rows = len(groupings[0])
+    leaders = np.arange(rows)  # the first row that each row is known to be linked to
+    while True:
+        before = leaders
+        for grouping in groupings:
+            lowest = np.full(grouping.max() + 1, rows)
+            np.minimum.at(lowest, grouping, leaders)
+            leaders = leaders[lowest[grouping]]
+        if np.array_equal(leaders, before):
+            return leaders
+
+
+def deal(ranks: np.ndarray, grouping: np.ndarray, folds: int, seed: int) -> np.ndarray:
+    """Give each row a fold, by dealing out the shuffled groups from the lowest ranks up."""
+    without_gaps = (np.bincount(grouping) > 0).cumsum() - 1
+    groups = without_gaps[grouping]
+    mean_ranks = np.bincount(groups, ranks) / np.bincount(groups)
+    shuffled = np.random.default_rng(seed).permutation(len(mean_ranks))
+    in_order = shuffled[np.argsort(mean_ranks[shuffled], kind="stable")]
+    fold_of = np.empty(len(in_order), int)
+    fold_of[in_order] = np.arange(len(in_order)) % folds
+    return fold_of[groups]
+
+
+def is_frequency_table(arrays: Sequence[np.ndarray], ranks: np.ndarray) -> bool:
+    """Say whether the same predictors are listed once for each of their classes."""
+    lines = row_counts([*arrays, ranks])
+    is_regular = lines.min() == lines.max()
+    return bool(is_regular and len(lines) >= MIN_CLASSES_PER_CELL * len(row_counts(arrays)))
+
+
+def unfold(counts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Turn a frequency table back into rows. Return the line that each came from, and its weight.
+
+    Holding out a whole line of such a table would hide a class, and not a few people.
+    """
+    scale = min(1, MAX_UNFOLDED / counts.sum())
+    repeats = np.ceil(scale * counts).astype(int)
+    return np.arange(len(counts)).repeat(repeats), (counts / repeats).repeat(repeats)

@@ -1,0 +1,189 @@
+"""The training columns' names and types: the one path for files and frames, then and later."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import numpy as np
+
+from .choices import Choices, Missing
+from .drift import Profile, drift_of, profile_of
+from .errors import Fault, Remedy, TableError
+from .header import Header
+from .ids import reason_to_leave_out
+from .raw import RawColumn
+from .spelling import Spelling, difference, question, settle
+from .types import recognise
+from .types.base import Column, Columns, ColumnType, Readings, Unused
+from .types.category import CategoryType
+from .types.number import NumberType
+
+
+@dataclass
+class ReadTable:
+    """Columns that have been read, and what happened on the way."""
+
+    columns: Columns = field(default_factory=dict)
+    raws: dict[str, RawColumn] = field(default_factory=dict)  # without their blanks
+    blanked: dict[str, int] = field(default_factory=dict)  # cells that `missing` emptied
+    spellings: dict[str, Spelling] = field(default_factory=dict)
+    respelled: list[str] = field(default_factory=list)  # remarks on spellings unlike training's
+
+    def add(self, raw: RawColumn, missing: Missing, known: Sequence[str] = ()) -> RawColumn:
+        """Empty a column's blanks, and count those that the user named."""
+        before = raw.without_blanks(known)
+        after = missing.remove_from(before)
+        if after is not before:
+            self.blanked[raw.name] = int(before.is_filled.sum() - after.is_filled.sum())
+        self.raws[raw.name] = after
+        return after
+
+
+@dataclass
+class Schema:
+    """All that is needed to read a later table as the training one was read."""
+
+    types: dict[str, ColumnType]  # in the columns' original order
+    spellings: dict[str, Spelling] = field(default_factory=dict)
+    profiles: dict[str, Profile] = field(default_factory=dict)
+    percent: str | None = None  # training's choice of that name
+    is_named: bool = True  # whether the names were given, or are only positions
+    is_ordered: bool = True  # whether their order is known, which it is not for format 1
+    header_words: list[str] = field(default_factory=list)  # of the file's further header rows
+
+    @property
+    def unused(self) -> dict[str, str]:
+        """The columns that the model does not read, and why."""
+        return {name: kind.reason for name, kind in self.types.items() if isinstance(kind, Unused)}
+
+    @cached_property
+    def header(self) -> Header:
+        """The names, by which to find the columns in a later table."""
+        reasons = self.unused
+        used = [name for name in self.types if name not in reasons]
+        dropped = [name for name in reasons if reasons[name] == Unused.DROPPED]
+        return Header(list(self.types), used, dropped, self.is_named, self.is_ordered)
+
+    def read(self, raws: Sequence[RawColumn], choices: Choices) -> ReadTable:
+        """Read new cells. Each row's values depend on no other row, but for proof of a spelling."""
+        table = ReadTable()
+        for raw in raws:
+            column_type = self.types[raw.name]
+            is_ready = isinstance(column_type, NumberType) and column_type.takes_as_it_is(raw)
+            if is_ready and not choices.missing.values_in(raw.name):  # for speed, on wide frames
+                table.columns[raw.name] = Column(column_type, raw.numbers)
+            else:
+                table.add(raw, choices.missing, column_type.words)
+        choices = replace(choices, percent=choices.percent or self.percent)
+        read_columns(table, self.types, choices, self.spellings)
+        return table
+
+    def surprises(self, table: ReadTable, tolerated: float) -> list[str]:
+        """Say what is unlike training. New words may fill a `tolerated` share of a column."""
+        notes = list(table.respelled)
+        for name, column in table.columns.items():
+            if column.unseen_count and column.unseen_count > tolerated * len(column):
+                count = column.unseen_count
+                notes.append(f"{name}: {count:,} cell(s) with a new category were treated as blank")
+            drift = drift_of(column, self.profiles[name])
+            if drift:
+                notes.append(f"{name}: {drift}")
+        return notes
+
+
+def learn_schema(
+    raws: Sequence[RawColumn], choices: Choices, keep: Collection[str] = ()
+) -> tuple[Schema, ReadTable]:
+    """Decide the type of each training column, and read it."""
+    table = ReadTable()
+    types = {}
+    for raw in raws:
+        raw = table.add(raw, choices.missing)
+        types[raw.name] = unless_useless(raw, recognise(raw), keep)
+    try:
+        read_columns(table, types, choices, trained={})
+    except TableError as error:
+        raise TableError(*map(offer_categorical, error.faults)) from None
+
+    for name, column in list(table.columns.items()):
+        raw = table.raws[name]
+        if raw.variety > 1 and is_flat(column, raw.is_filled):
+            types[name] = unless_useless(raw, CategoryType.as_written(raw), keep)
+            table.spellings.pop(name, None)
+            del table.columns[name]
+            if not isinstance(types[name], Unused):
+                table.columns[name] = types[name].read(raw, None).columns[""]
+    profiles = {name: profile_of(column) for name, column in table.columns.items()}
+    return Schema(types, table.spellings, profiles, choices.percent), table
+
+
+def unless_useless(raw: RawColumn, column_type: ColumnType, keep: Collection[str]) -> ColumnType:
+    """Return a column's type, or the reason to leave it out."""
+    if not raw.is_filled.any():
+        return Unused(reason="empty")
+    reason = None if raw.name in keep else reason_to_leave_out(raw, column_type)
+    return Unused(reason=reason) if reason else column_type
+
+
+def is_flat(column: Column, rows: np.ndarray) -> bool:
+    """Say whether reading has left the marked rows all the same, as it does AA, Aa and aa."""
+    for array in column.arrays():
+        values = array[rows]
+        if (values != values[0]).any():
+            return False
+    return True
+
+
+def offer_categorical(fault: Fault) -> Fault:
+    """In training, a column with many unreadable cells may hold codes."""
+    remedies = list(fault.remedies)
+    if remedies and remedies[0].setting == "drop":
+        remedies.append(Remedy("categorical", column=remedies[0].column, lead="if they are codes"))
+    return replace(fault, remedies=remedies)
+
+
+def read_columns(
+    table: ReadTable, types: dict[str, ColumnType], choices: Choices, trained: dict[str, Spelling]
+) -> None:
+    """Read the table's raw columns into it, or raise the faults of all that cannot be read."""
+    faults: list[Fault] = []
+    readings: dict[str, Readings] = {}
+    for name, raw in table.raws.items():
+        try:
+            if not isinstance(types[name], Unused):
+                readings[name] = types[name].read(raw, choices.percent)
+        except TableError as error:
+            faults += error.faults
+
+    for name, way in settle(readings, choices.ways, trained).items():
+        options = readings[name]
+        if way is None and options.doubt is not None:
+            faults += question(table.raws[name], options, options.doubt).faults
+            continue
+        table.columns[name] = options.columns[way or next(iter(options.columns))]
+        blank_doubtful_numbers(table, name, choices.missing)
+        if way:
+            table.spellings[name] = Spelling(way, options.style)
+            remark = difference(name, options, way, trained.get(name))
+            table.respelled += [remark] if remark else []
+    if faults:
+        raise TableError(*once_each(faults))
+
+
+def blank_doubtful_numbers(table: ReadTable, name: str, missing: Missing) -> None:
+    """Now that we know whether 9.000 is 9, see if the user has named it as a blank."""
+    raw, column = table.raws[name], table.columns[name]
+    blanks = missing.numbers_in(name)
+    if blanks and raw.comma_numbers is not None and isinstance(column.type, NumberType):
+        numbers = np.asarray(column.numbers)
+        is_missing = (raw.codes < 0) & np.isin(numbers, blanks)
+        column.numbers = np.where(is_missing, np.nan, numbers)
+        table.blanked[name] += int(is_missing.sum())
+
+
+def once_each(faults: list[Fault]) -> list[Fault]:
+    """Of several faults that the same answer would settle, keep the first."""
+    first: dict[tuple[Remedy, ...], Fault] = {}
+    for fault in faults:
+        first.setdefault(tuple(fault.remedies), fault)
+    return list(first.values())

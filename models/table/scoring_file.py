@@ -1,0 +1,113 @@
+"""Read a file for a model that has been trained. Every row that can be predicted is."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from .choices import Choices
+from .csv_layout import MAX_EXTRA_HEADERS, is_value
+from .csv_reader import CsvFile
+from .errors import FileError, TableError, on_lines
+from .labels import MAX_CLASSES
+from .order import as_labels, far_off
+from .raw import RawColumn, no_codes, no_numbers
+from .schema import ReadTable, Schema
+from .text import is_blank, look_up, match_headings, normalised, spell
+
+
+@dataclass
+class ScoringFile:
+    """A file's rows, read as training's were."""
+
+    file: CsvFile
+    table: ReadTable
+    label: str | None  # the file's name for the label column, if it has one
+
+
+def read_scoring_file(
+    file: CsvFile,
+    schema: Schema,
+    label: str,
+    classes: list[Any],
+    choices: Choices,
+    drop: Sequence[str],
+) -> ScoringFile:
+    """Find and read the model's columns. Those to `drop` are taken as blank."""
+    if not file.has_header:
+        file = replace(file, names=numbered_as_in_training(file, schema, label))
+    used = schema.header.used
+    dropped = {used[position] for position in match_headings(drop, used) if position >= 0}
+    file.find([name for name in drop if match_headings([name], used) == [-1]])
+    wanted = [name for name in used if name not in dropped]
+    own_names = dict(zip(file.find(wanted), wanted, strict=True))  # the file's name: the model's
+    if file.has_header:
+        count = count_extra_headers(file, schema, own_names, classes, choices)
+        file = file.without_extra_headers(count)
+
+    raws = [replace(file.column(own), name=name) for own, name in own_names.items()]
+    raws += [RawColumn(name, no_numbers(len(file)), no_codes(len(file))) for name in dropped]
+    with on_lines(file.path, file.line_numbers):
+        table = schema.read(raws, replace(choices, missing=choices.missing.for_columns(used)))
+    others = [name for name in file.names if name not in own_names]
+    (position,) = match_headings([label], others)
+    return ScoringFile(file, table, others[position] if position >= 0 else None)
+
+
+def numbered_as_in_training(file: CsvFile, schema: Schema, label: str) -> list[str]:
+    """Name the columns of a file without a header. The label may be absent."""
+    names = list(schema.types)
+    if len(file.names) == len(names):
+        return names
+    if len(file.names) != len(names) + 1:
+        wanted = f"{len(names) + 1} columns, or {len(names)} without the label"
+        raise FileError(file.path, f"expected {wanted}; found {len(file.names)}", file.start_line)
+    names.insert(int(label) - 1 if label.isdecimal() else len(names), label)
+    return names
+
+
+def count_extra_headers(
+    file: CsvFile, schema: Schema, own_names: dict[str, str], classes: list[Any], choices: Choices
+) -> int:
+    """Count the top rows that were headers in training too, or that cannot be rows of data."""
+    count = 0
+    for position, row in enumerate(file.first_rows(min(MAX_EXTRA_HEADERS, len(file) - 1))):
+        filled = {
+            own: cell for own, cell in zip(file.names, row, strict=True) if not is_blank(cell)
+        }
+        if filled and set(map(normalised, filled.values())) <= set(schema.header_words):
+            count = position + 1
+            continue
+        cells = {own_names[own]: cell for own, cell in filled.items() if own in own_names}
+        has_value = any(map(is_value, filled.values()))
+        has_class = (look_up(list(filled.values()), list(map(spell, classes))) >= 0).any()
+        has_word = any(look_up([cells[name]], schema.types[name].words)[0] >= 0 for name in cells)
+        if has_value or has_class or has_word or len(row) == 1:
+            break
+        if not can_be_read(cells, schema, choices):
+            count = position + 1
+    return count
+
+
+def can_be_read(cells: dict[str, str], schema: Schema, choices: Choices) -> bool:
+    """Say whether one row's cells suit their columns."""
+    first = np.zeros(1, np.int32)
+    raws = [RawColumn(name, no_numbers(1), first, [cell]) for name, cell in cells.items()]
+    try:
+        schema.read(raws, choices)
+    except TableError:
+        return False
+    return True
+
+
+def widened(classes: list[Any], values: list[Any]) -> list[Any]:
+    """Make room for numeric labels that training happened not to have, but not for codes."""
+    if len(values) > 2 * MAX_CLASSES:
+        return classes
+    labels = [as_labels([spell(value)])[0] for value in values]
+    wider = sorted({*classes, *(label for label in labels if not isinstance(label, str))})
+    if len(wider) > MAX_CLASSES:
+        return classes
+    codes = far_off(wider)
+    return [label for label in wider if label in classes or label not in codes]

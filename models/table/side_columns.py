@@ -1,0 +1,98 @@
+"""Read the columns of a file that are not predictors: its labels, weights, groups and times."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from .choices import Choices, Missing
+from .csv_reader import CsvFile
+from .errors import Fault, TableError
+from .groups import own_groups
+from .number_text import read_number
+from .order import as_labels, whole_if_possible
+from .raw import RawColumn, by_row, factorise
+from .schema import ReadTable, Schema, learn_schema
+from .series import distinct_values
+from .text import normalised
+from .types.base import Column
+from .types.number import NumberType
+
+
+def with_files_mark(file: CsvFile, raw: RawColumn, choices: Choices) -> Choices:
+    """For a column that is read on its own, take the decimal mark that the first rows prove."""
+    is_doubtful = (
+        raw.comma_numbers is not None and (np.abs(raw.numbers - raw.comma_numbers) > 0).any()
+    )
+    is_chosen = not set(choices.ways).isdisjoint(NumberType.ways)
+    if not is_doubtful or is_chosen or file.separator == ",":
+        return choices
+    marks = set()
+    for cells in file.first_rows():
+        for number in map(read_number, cells):
+            if np.isnan(number.point) != np.isnan(number.comma):
+                marks.add("comma" if np.isnan(number.point) else "point")
+    return replace(choices, ways=[*choices.ways, *marks])
+
+
+def read_numbers(file: CsvFile, raw: RawColumn, choices: Choices) -> ReadTable:
+    """Read a column that must hold numbers. Only their proportions or order count, not a unit."""
+    choices = replace(with_files_mark(file, raw, choices), percent="points")
+    return Schema({raw.name: NumberType()}).read([raw], choices)
+
+
+def read_label_values(
+    file: CsvFile, name: str, choices: Choices
+) -> tuple[list[Any], np.ndarray, int]:
+    """Return the distinct labels, each row's position among them or -1, and the count blanked."""
+    column = file.column(name)
+    table = ReadTable()
+    raw = table.add(column, choices.missing)
+    if raw.texts:
+        raw = raw.as_text
+        return as_labels(raw.texts), raw.codes, table.blanked.get(name, 0)
+    table = read_numbers(file, column, choices)
+    values, codes = distinct_values(table.columns[name].numbers)
+    return whole_if_possible(values), codes, table.blanked.get(name, 0)
+
+
+def read_weights(file: CsvFile, name: str, choices: Choices) -> np.ndarray:
+    """Return a column of weights."""
+    advice = (
+        f"the weight in {name!r} must be a number, 0 or more; correct it, or leave out --weight"
+    )
+    raw = file.column(name)
+    unread = [i for i, text in enumerate(raw.texts) if np.isnan(read_number(text).value)]
+    if unread:
+        raise TableError(Fault(advice, raw.first_row(unread)))
+    table = read_numbers(file, raw, replace(choices, missing=Missing()))
+    weights = np.asarray(table.columns[name].numbers)
+    is_bad = ~(weights >= 0)
+    if is_bad.any():
+        raise TableError(Fault(advice, int(is_bad.argmax())))
+    if not weights.any():
+        raise TableError(Fault(f"the weights in {name!r} are all 0"))
+    return weights
+
+
+def read_grouping(raw: RawColumn) -> np.ndarray:
+    """Group the rows by a column. Only an empty cell is blank, as NA may be North America."""
+    raw = raw.as_text
+    names = [normalised(text) for text in raw.texts]
+    _, groups = factorise(names)
+    groups[[not name for name in names]] = -1
+    return own_groups(by_row(groups, raw.codes, -1))
+
+
+def read_times(file: CsvFile, name: str, columns: dict[str, Column], choices: Choices) -> Column:
+    """Return a column of dates or numbers that puts every row in order."""
+    if name not in columns:
+        raw = file.column(name)
+        columns = learn_schema([raw], with_files_mark(file, raw, choices), keep=[name])[1].columns
+    times = columns[name].numbers if name in columns else None
+    is_bad = np.ones(1, bool) if times is None or times.ndim > 1 else np.isnan(times)
+    if is_bad.any():
+        raise TableError(
+            Fault(f"--time needs a date or a number in {name!r}", int(is_bad.argmax()))
+        )
+    return columns[name]

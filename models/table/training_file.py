@@ -1,0 +1,208 @@
+"""Make a Dataset from a file: give each column its role, and leave out the IDs."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from .choices import Choices
+from .csv_layout import count_extra_headers
+from .csv_reader import CsvFile
+from .dataset import Dataset, Groupings, make_dataset
+from .errors import Fault, FileError, TableError, on_lines
+from .groups import count_groups
+from .ids import AN_ID, REPEATED_ID, ROW_NUMBER, file_reason
+from .labels import Labels, check_scale, rank_labels
+from .order import as_labels
+from .schema import ReadTable, Schema, learn_schema
+from .series import present_only
+from .side_columns import read_grouping, read_label_values, read_times, read_weights
+from .text import is_blank, normalised
+from .types.base import Column, ColumnType, Unused
+
+NEVER_REPEATS = (AN_ID, ROW_NUMBER, "empty", "constant")  # reasons: these columns group nothing
+
+
+@dataclass
+class Roles:
+    """What the user says that the columns are for."""
+
+    label: str
+    order: list[str] | None = None
+    weight: str | None = None
+    group: str | None = None
+    time: str | None = None
+    drop: Sequence[str] = ()
+    keep: Sequence[str] = ()
+    categorical: Sequence[str] = ()
+
+    def spelled_as_in(self, file: CsvFile) -> "Roles":
+        """Return the same roles under the file's own names."""
+
+        def find(name: str) -> str:
+            return file.find([name])[0]
+
+        return Roles(
+            label=find(self.label),
+            order=self.order,
+            weight=self.weight and find(self.weight),
+            group=self.group and find(self.group),
+            time=self.time and find(self.time),
+            drop=[find(name) for name in self.drop],
+            keep=[find(name) for name in self.keep],
+            categorical=[find(name) for name in self.categorical],
+        )
+
+    @property
+    def kept(self) -> set[str]:
+        """The columns that are predictors even if they look like IDs."""
+        return {*self.keep, *filter(None, [self.time])}
+
+    @property
+    def dropped(self) -> set[str]:
+        """The columns that the user has not meant for predictors."""
+        with_other_jobs = set(filter(None, [self.weight, self.group]))
+        return set(self.drop) | (with_other_jobs - self.kept - set(self.categorical))
+
+
+@dataclass
+class TrainingFile:
+    """A file's Dataset, and how it came about."""
+
+    file: CsvFile
+    roles: Roles
+    dataset: Dataset
+    rows: np.ndarray  # of the file, for each of the dataset's origins
+    table: ReadTable
+    unlabelled_count: int
+    weightless_count: int
+    times: Column | None  # for each of the dataset's rows
+
+
+def read_training_file(
+    file: CsvFile, roles: Roles, choices: Choices, progress: Callable[[str], None]
+) -> TrainingFile:
+    """Read the labelled rows, or raise one error with every fault that can be found."""
+    roles = roles.spelled_as_in(file)
+    file, header_words = without_extra_headers(file, roles, choices)
+    with on_lines(file.path, file.line_numbers):
+        values, codes, blanked_labels = read_label_values(file, roles.label, choices)
+    labelled = np.flatnonzero(codes >= 0)
+    if not len(labelled):
+        raise FileError(file.path, f"the label column {roles.label!r} is empty")
+
+    weights = np.ones(len(labelled))
+    if roles.weight:
+        with on_lines(file.path, file.line_numbers[labelled]):
+            weights = read_weights(file.take(labelled), roles.weight, choices)
+    rows = labelled[weights > 0]
+    used = file if len(rows) == len(file) else file.take(rows)
+
+    with on_lines(file.path, used.line_numbers):
+        faults: list[Fault] = []
+        try:
+            schema, table = read_predictors(used, roles, choices, progress)
+        except TableError as error:
+            faults += error.faults
+        try:  # last, since its message may end with an order to paste
+            labels = read_labels(roles, *present_only(values, codes[rows]))
+        except TableError as error:
+            faults += error.faults
+        if faults:
+            raise TableError(*faults)
+        times = read_times(used, roles.time, table.columns, choices) if roles.time else None
+    if not table.columns:
+        raise FileError(file.path, "no predictors are left; see --keep")
+
+    if choices.missing.values_in(roles.label):
+        table.blanked[roles.label] = blanked_labels
+    schema = replace(schema, is_named=file.has_header, header_words=header_words)
+    groups, others = read_groupings(used, roles, schema)
+    dataset = make_dataset(schema, table.columns, labels, weights[weights > 0], groups, others)
+    return TrainingFile(
+        file=file,
+        roles=roles,
+        dataset=dataset,
+        rows=rows,
+        table=table,
+        unlabelled_count=len(file) - len(labelled),
+        weightless_count=len(labelled) - len(rows),
+        times=times.take(dataset.origins) if times else None,
+    )
+
+
+def without_extra_headers(
+    file: CsvFile, roles: Roles, choices: Choices
+) -> tuple[CsvFile, list[str]]:
+    """Return the data rows, and the words of any header rows above them."""
+    if not file.has_header:
+        return file, []
+    known = [*(roles.order or []), *choices.missing.values_in(roles.label)]
+    first_rows = file.first_rows()
+    count = count_extra_headers(first_rows, set(map(normalised, known)))
+    words = {normalised(cell) for cells in first_rows[:count] for cell in cells}
+    return file.without_extra_headers(count), sorted(words)
+
+
+def read_predictors(
+    file: CsvFile, roles: Roles, choices: Choices, progress: Callable[[str], None]
+) -> tuple[Schema, ReadTable]:
+    """Return the schema of every column but the label, and read those that are predictors."""
+    faults: list[Fault] = []
+    left_out: dict[str, ColumnType] = {name: Unused() for name in roles.dropped}
+    raws = []
+    for name, heading in zip(file.names, file.headings, strict=True):
+        if name == roles.label or name in left_out:
+            continue
+        progress(f"reading {name}")
+        raw = file.column(name)
+        if name in roles.categorical:
+            raw = replace(raw.as_text, declared="category")
+        raws.append(raw)
+        if name in roles.kept or name in roles.categorical:
+            continue
+        try:
+            reason = file_reason(raw, has_heading=bool(heading.strip()) or not file.has_header)
+        except TableError as error:
+            faults += error.faults
+        else:
+            if reason:
+                left_out[name] = Unused(reason=reason)
+                raws.pop()
+    try:
+        schema, table = learn_schema(raws, choices, roles.kept)
+    except TableError as error:
+        faults += error.faults
+    if faults:
+        raise TableError(*faults)
+    types = schema.types | left_out
+    in_order = {name: types[name] for name in file.names if name != roles.label}
+    return replace(schema, types=in_order), table
+
+
+def read_labels(roles: Roles, values: list[Any], codes: np.ndarray) -> Labels:
+    """Rank a file's labels. Without an order, ask about any that may not be a class."""
+    if roles.order:
+        if any(map(is_blank, roles.order)):
+            raise ValueError("--order must list each label once, and no blank (such as NA)")
+        return rank_labels(roles.label, values, codes, as_labels(roles.order))
+    labels = rank_labels(roles.label, values, codes, None)
+    check_scale(labels)
+    return labels
+
+
+def read_groupings(file: CsvFile, roles: Roles, schema: Schema) -> tuple[Groupings, Groupings]:
+    """Return the groups that must stay together, and those of the other unused columns."""
+    groups = {roles.group: read_grouping(file.column(roles.group))} if roles.group else {}
+    others = {}
+    for name, column_type in schema.types.items():
+        if not isinstance(column_type, Unused) or name in (roles.group, roles.weight):
+            continue
+        if column_type.reason == REPEATED_ID:
+            groups[name] = read_grouping(file.column(name).without_blanks())
+        elif column_type.reason not in NEVER_REPEATS:
+            grouping = read_grouping(file.column(name))
+            if count_groups(grouping) < len(file):
+                others[name] = grouping
+    return groups, others

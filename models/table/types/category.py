@@ -1,0 +1,94 @@
+"""Categories, with or without an order."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from ..raw import FRAME, RawColumn, by_row, count_codes
+from ..text import as_written, by_meaning, look_up
+from .base import MAX_LISTED, Column, ColumnType, Examples, Readings, commonest
+from .date import are_foreign_dates
+from .quantity import Quantity
+
+UNREADABLE_DATES = "dates that we cannot read; write them as 2020-12-31"
+
+
+def read_codes(raw: RawColumn, words: list[str], is_exact: bool) -> tuple[np.ndarray, int]:
+    """Return each row's position among the words, or -1; and how many rows hold another word."""
+    column = raw.as_text
+    if not is_exact:
+        found = look_up(column.texts, words)
+    else:
+        found = look_up(column.texts, words, [as_written])
+        if raw.source == FRAME:  # whose numbers have no spelling to be exact about
+            first_number = len(raw.texts)
+            found[first_number:] = look_up(column.texts[first_number:], words)
+    return by_row(found, column.codes, -1), int(column.counts[found < 0].sum())
+
+
+@dataclass
+class CategoryType(ColumnType):
+    """A column of words."""
+
+    name = "category"
+    title = "Categorical"
+
+    is_exact: bool = False  # whether "Aa" and "AA" are two categories
+
+    @classmethod
+    def recognise(cls, raw: RawColumn) -> Self:
+        if raw.declared:
+            return cls.as_written(raw)
+        return cls([spellings[0] for spellings in by_meaning(raw.as_text.texts)])
+
+    @classmethod
+    def as_written(cls, raw: RawColumn) -> Self:
+        """Make every spelling a category of its own."""
+        groups = by_meaning(raw.as_text.texts)
+        return cls([word for spellings in groups for word in spellings], is_exact=True)
+
+    def read(self, raw: RawColumn, percent: str | None) -> Readings:
+        codes, unseen_count = read_codes(raw, self.words, self.is_exact)
+        return Readings({"": Column(self, None, codes, unseen_count)})
+
+    def examples(self, column: Column) -> Examples:
+        codes = commonest(count_codes(np.asarray(column.codes)))
+        return Examples([self.words[code] for code in codes], Column(self, None, codes))
+
+    def describe(self, raw: RawColumn, column: Column) -> dict[str, str]:
+        lines = {self.title: ""}
+        if self.is_exact:
+            return lines
+        if are_foreign_dates(raw):
+            lines[self.title] = UNREADABLE_DATES
+        if len(raw.as_text.texts) > len(self.words):
+            merged = [
+                " = ".join(group) for group in by_meaning(raw.as_text.texts) if len(group) > 1
+            ]
+            if merged:
+                lines["Spellings merged"] = ", ".join(merged[:MAX_LISTED])
+        return lines
+
+
+@dataclass
+class OrderedType(Quantity):
+    """An ordered categorical of a data frame. A word's value is its place in the order."""
+
+    name = "ordered"
+    title = "Ordered"
+
+    @classmethod
+    def recognise(cls, raw: RawColumn) -> Self | None:
+        return cls(raw.texts) if raw.declared else None
+
+    def read(self, raw: RawColumn, percent: str | None) -> Readings:
+        codes, unseen_count = read_codes(raw, self.words, is_exact=True)
+        places = np.where(codes < 0, np.nan, codes)
+        return Readings({"": Column(self, places, None, unseen_count)})
+
+    def show(self, value: float) -> str:
+        return self.words[int(value)]
+
+    def describe(self, raw: RawColumn, column: Column) -> dict[str, str]:
+        return {self.title: ""}

@@ -1,0 +1,84 @@
+"""Dates and times of day, as seconds since 1970."""
+
+import re
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from typing import Self
+
+import numpy as np
+
+from ..date_text import ORDERS, is_date, read_day, split_date
+from ..number_text import is_number
+from ..raw import RawColumn, factorise
+from .base import Column, Readings
+from .quantity import Quantity, answers_among
+
+DAY = 86_400  # seconds
+FIRST_COMPACT, LAST_COMPACT = 19000101, 21001231  # eight digits outside these are not a date
+DOTTED = re.compile(r"\s*\d\d?\. ?\d\d?\.")  # wherever dates have dots, the day comes first
+# A day, a word and a year, as in "22. März 2023" or "3 de mayo de 2021"; or a year and two numbers.
+FOREIGN = re.compile(r"\b\d\d?\.?[ -]([^\W\d]+\.?[ -]){1,3}(19|20)\d\d\b|^(19|20)\d\d\D+\d\d?\D+\d")
+
+
+def parse_dates(texts: list[str]) -> np.ndarray:
+    """Return each text's seconds under each order, (orders, texts). Many times share a day."""
+    parts = [split_date(text) for text in texts]
+    days, positions = factorise([day for day, _ in parts])
+    starts = np.array([read_day(day) for day in days]).reshape(-1, len(ORDERS))
+    return starts[positions].T + np.array([seconds for _, seconds in parts])
+
+
+@dataclass
+class DateType(Quantity):
+    """A column of moments."""
+
+    name = "date"
+    title = "Dates"
+    ways = ORDERS
+    setting = "date_order"
+
+    @classmethod
+    def recognise(cls, raw: RawColumn) -> Self | None:
+        if raw.declared or are_compact_dates(raw):
+            return cls()
+        if not any(is_date(text) and not is_number(text) for text in raw.sample):
+            return None
+        raw = raw.as_text
+        others = np.isnan(raw.parsed(parse_dates)).all(axis=0)
+        words = answers_among(raw, others, int(np.count_nonzero(~others)), is_scale=False)
+        return None if words is None else cls(words)
+
+    def read(self, raw: RawColumn, percent: str | None) -> Readings:
+        if raw.declared != self.name:
+            raw = raw.as_text
+        readings = self.combine(raw, raw.parsed(parse_dates), [raw.numbers] * len(ORDERS))
+        if any(DOTTED.match(text) for text in raw.texts):
+            readings.style = "dotted"
+            readings.usual = "dmy"
+        return readings
+
+    def show(self, value: float) -> str:
+        moment = datetime(1970, 1, 1) + timedelta(seconds=round(value))
+        if 0 <= value < DAY:  # a time without a date
+            return f"{moment:%H:%M:%S}".removesuffix(":00")
+        return f"{moment:%Y-%m-%d %H:%M}".removesuffix(" 00:00")
+
+    def describe(self, raw: RawColumn, column: Column) -> dict[str, str]:
+        return super().describe(raw, column) | {self.title: self.span(column)}
+
+
+def are_compact_dates(raw: RawColumn) -> bool:
+    """Say whether the cells are all like 20200204."""
+    if not all(re.fullmatch(r"\s*\d{8}\s*", text) for text in raw.sample):
+        return False
+    numbers = raw.distinct_numbers
+    if len(numbers) and not FIRST_COMPACT <= numbers[0] <= numbers[-1] <= LAST_COMPACT:
+        return False
+    return raw.variety > 1 and not np.isnan(raw.as_text.parsed(parse_dates)).any()
+
+
+def are_foreign_dates(raw: RawColumn) -> bool:
+    """Say whether texts that were not recognised plainly hold dates all the same."""
+    longest = len("donnerstag, 30 de septiembre de 2021, 12:00:00")  # more is prose about a date
+    dates = [text for text in raw.sample if len(text) <= longest and FOREIGN.search(text.strip())]
+    return 2 * len(dates) > len(raw.sample)
