@@ -39,7 +39,8 @@ def summary(training: TrainingFile) -> str:
 
 def column_lists(training: TrainingFile) -> list[str]:
     """List the columns under what each type has to say of them."""
-    lists: dict[str, list[str]] = {kind.title: [] for kind in [NumberType, *TYPES]}
+    titles = [NumberType.title] + [column_type.title for column_type in TYPES]
+    lists: dict[str, list[str]] = {title: [] for title in titles}
     table = training.table
     for name, column_type in training.dataset.schema.types.items():
         if not isinstance(column_type, Unused):

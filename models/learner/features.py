@@ -58,8 +58,8 @@ class Features:
 
     def expand(self, packed: Tensor) -> Tensor:
         """Return (rows, features), centred, so that filling a blank with 0 gives the average."""
-        centred = self.uncentred(packed).sub_(self.means)
-        return centred.nan_to_num_(0.0)
+        inputs = self.uncentred(packed).sub_(self.means)
+        return inputs.nan_to_num_(0.0)
 
     def uncentred(self, packed: Tensor) -> Tensor:
         """Return (rows, features), with NaN for a blank."""
@@ -111,5 +111,10 @@ def learn_features(columns: Columns, rows: Rows, ramps: int, depth: int) -> tupl
         flags=torch.from_numpy(np.flatnonzero(np.isnan(packed.numpy()).any(axis=0))),
         means=torch.empty(0),
     )
-    means = uncentred.uncentred(packed[sample[:MIN_SAMPLE]]).nanmean(dim=0).nan_to_num()
-    return replace(uncentred, means=means), packed
+    return centred(uncentred, packed, rows), packed
+
+
+def centred(features: Features, packed: Tensor, rows: Rows) -> Features:
+    """Return the features with their means over the training rows."""
+    some = features.uncentred(packed[rows.sample(MIN_SAMPLE)])
+    return replace(features, means=some.nanmean(dim=0).nan_to_num())

@@ -27,7 +27,10 @@ class Holdout:
     ) -> None:
         self.features = features
         self.packed = packed
+        self.rows = rows
         self.task = task
+        self.members = members
+        self.seed = seed
         self.ranks = torch.tensor(rows.ranks)
         weights = torch.tensor(rows.weights).float()
         counts = torch.bincount(self.ranks, weights, len(task.targets)) + PSEUDO_COUNT
@@ -49,6 +52,10 @@ class Holdout:
 
     def __len__(self) -> int:
         return len(self.ranks)
+
+    def with_features(self, features: Features) -> "Holdout":
+        """Hold out the same rows, expanded in another way."""
+        return Holdout(features, self.packed, self.rows, self.task, self.members, self.seed)
 
     def errors(self, logits: Tensor) -> Tensor:
         """Return (members, held rows) squared errors: one wild miss would swamp a log loss."""

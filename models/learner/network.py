@@ -7,6 +7,8 @@ Each part starts with weighted sums of the features, and then finishes from thos
 the two steps apart lets an explanation change one column without redoing the others.
 """
 
+from typing import Self
+
 import torch
 from torch import Tensor, nn
 
@@ -25,9 +27,18 @@ class Part(nn.Module):
     scale: Tensor
     first: Tensor  # (members, features, sums)
 
-    def sums(self, inputs: Tensor, features: Tensor | slice = slice(None)) -> Tensor:
-        """Weigh these features, and return (members, rows, sums)."""
-        scale, first = self.scale[:, features], self.first[:, features]
+    @classmethod
+    def from_weights(cls, weights: dict[str, Tensor]) -> Self:
+        """Make a part from its state_dict."""
+        part = cls(weights["scale"], weights["first"].shape[2], weights["bias"].shape[2])
+        part.load_state_dict(weights)
+        return part
+
+    def sums(self, inputs: Tensor, features: Tensor | None = None) -> Tensor:
+        """Weigh all the features, or only these, and return (members, rows, sums)."""
+        scale, first = self.scale, self.first
+        if features is not None:
+            scale, first = scale[:, features], first[:, features]
         if inputs.shape[-2] == 1:  # the same thing, and quicker for one row
             return (inputs * scale.mT) @ first
         if first.shape[-1] == 1:  # and this way round is one plain product
@@ -97,7 +108,7 @@ class Blend(nn.Module):
         for position, part in enumerate(parts):
             self.add_module(f"part{position}", part)
 
-    def sums(self, inputs: Tensor, features: Tensor | slice = slice(None)) -> list[Tensor]:
+    def sums(self, inputs: Tensor, features: Tensor | None = None) -> list[Tensor]:
         """Return each part's sums."""
         return [part.sums(inputs, features) for part in self.parts]
 

@@ -1,7 +1,7 @@
 """How large a network to train, and for how long. The figures come from trials on many tables."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 SHORT = 10_000  # rows. A shorter table needs many members against noise, and one thread will do
 LONG = 50_000  # a longer one has so little noise that one member is enough
@@ -20,6 +20,7 @@ class Plan:
     interval: int  # steps between two looks at the held-out rows
     patience: int  # looks in a row without progress before stopping
     looks: int  # at most
+    warm_up: int = 1  # steps over which the learning rate rises to its full size
 
 
 def make_plan(rows: int) -> Plan:
@@ -30,7 +31,7 @@ def make_plan(rows: int) -> Plan:
             members=5,
             hidden=64,
             ramps=6,
-            depth=4,
+            depth=8,
             batch_size=min(rows, max(128, round(4 * root))),
             learning_rate=0.02,
             interval=8,
@@ -47,4 +48,14 @@ def make_plan(rows: int) -> Plan:
         interval=min(round(root / 3), 100),
         patience=3,
         looks=24,
+    )
+
+
+def for_detail(plan: Plan) -> Plan:
+    """Go on from a trained network: gently, so as not to lose what it has, and more patiently."""
+    return replace(
+        plan,
+        learning_rate=plan.learning_rate / 3,
+        warm_up=plan.interval,
+        patience=plan.patience + 2,
     )

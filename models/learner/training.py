@@ -9,13 +9,14 @@ import torch
 from torch import Tensor
 
 from ..table.types.base import Columns
+from . import detail
 from .blending import choose_shares, starting_scales
 from .features import Features, learn_features
 from .guest import one_thread, plain_torch
 from .holdout import Holdout
 from .network import Blend, Linear, Network, Part
 from .optimizer import Adam
-from .plan import SHORT, Plan, make_plan
+from .plan import SHORT, Plan, for_detail, make_plan
 from .task import Progress, Rows, Task
 
 SCALE_ROWS = 5000  # enough to see which features go with the rank
@@ -30,6 +31,8 @@ LINEAR_BETAS = (0.7, 0.85)  # a short memory, for so few steps
 NETWORK_BETAS = (0.9, 0.99)
 PENALTY = 0.3  # the strength of L2 on the weights and of L1 on the scales, which fade with the rows
 MIN_PROGRESS = 0.001  # of the held-out error; less is not worth the time
+# Of the linear model's error. Where the network did no better, finer ramps only cost time.
+DETAIL_BELOW = 0.8
 FEW_ROWS = 150  # with fewer, a member's own best would be only its luckiest, so all stop together
 FEATURES_PER_LOOK = 2000  # progress pauses while so many useless features are switched off
 
@@ -51,13 +54,38 @@ def train(
         linear_scale, network_scale = starting_scales(
             features, inputs, holdout.ranks[sample], holdout.weights[:, sample]
         )
-        has_network = learner == "network" and holdout.can_judge
-        steps = LINEAR_STEPS if has_network else LINEAR_STEPS_ALONE
-        parts: list[Part] = [train_linear(holdout, linear_scale, steps, random)]
-        if has_network:
-            parts.append(train_network(holdout, network_scale, plan, random, progress))
+        if learner == "network" and holdout.can_judge:
+            parts: list[Part] = [train_linear(holdout, linear_scale, LINEAR_STEPS, random)]
+            network = Network(network_scale, plan.hidden, len(holdout.start))
+            network.randomise(random)
+            parts.append(train_network(network, holdout, plan, random, progress))
+            if len(rows) < SHORT and rewards_detail(holdout, *parts):
+                holdout, parts = add_detail(holdout, parts, plan, random, progress)
+        else:
+            parts = [train_linear(holdout, linear_scale, LINEAR_STEPS_ALONE, random)]
         # In float32, a row's last digits would depend on the rows that it is predicted with.
-        return features, blend(holdout, parts).requires_grad_(False).double()
+        return holdout.features, blend(holdout, parts).requires_grad_(False).double()
+
+
+@torch.no_grad()
+def rewards_detail(holdout: Holdout, linear: Part, network: Part) -> bool:
+    """Say whether the held-out rows show a label that is sharp, and far from linear."""
+    linear_error = holdout.errors(linear(holdout.held_inputs)).sum()
+    network_error = holdout.errors(network(holdout.held_inputs)).sum()
+    return bool(network_error < DETAIL_BELOW * linear_error)
+
+
+def add_detail(
+    holdout: Holdout, parts: list[Part], plan: Plan, random: torch.Generator, progress: Progress
+) -> tuple[Holdout, list[Part]]:
+    """Train on with finer ramps. A member keeps the result only if its held-out rows gain."""
+    linear, network = parts
+    coarse = holdout.features
+    fine = detail.finer_features(holdout, network, plan.ramps)
+    holdout = holdout.with_features(fine)
+    linear = detail.widened(linear, coarse, fine, scale=0)
+    network = detail.widened(network, coarse, fine, detail.SCALE)
+    return holdout, [linear, train_network(network, holdout, for_detail(plan), random, progress)]
 
 
 @torch.no_grad()
@@ -81,11 +109,9 @@ def train_linear(holdout: Holdout, scale: Tensor, steps: int, random: torch.Gene
 
 
 def train_network(
-    holdout: Holdout, scale: Tensor, plan: Plan, random: torch.Generator, progress: Progress
-) -> Network:
+    model: Part, holdout: Holdout, plan: Plan, random: torch.Generator, progress: Progress
+) -> Part:
     """Return the weights that did best on the held-out rows."""
-    model = Network(scale, plan.hidden, len(holdout.start))
-    model.randomise(random)
     rows = len(holdout)
     optimizer = Adam(model, NETWORK_BETAS, decay=PENALTY / rows, sparsity=PENALTY / math.sqrt(rows))
     average = copy.deepcopy(model).requires_grad_(False)  # takes out the batches' noise
@@ -98,7 +124,7 @@ def train_network(
     steps = plan.looks * plan.interval
     losses = holdout.losses(model, plan.batch_size, random)
     for step, loss in enumerate(itertools.islice(losses, steps), start=1):
-        optimizer.step(loss, plan.learning_rate)
+        optimizer.step(loss, plan.learning_rate * min(1, step / plan.warm_up))
         for smooth, latest in pairs:
             smooth.lerp_(latest, 1 / min(step, plan.interval))
         if step % plan.interval == 0:
@@ -112,17 +138,17 @@ def train_network(
 class Best:
     """Each member's best weights so far."""
 
-    def __init__(self, model: Network, holdout: Holdout) -> None:
+    def __init__(self, model: Part, holdout: Holdout) -> None:
         self.model = copy.deepcopy(model)
         self.holdout = holdout
         self.errors = self.errors_of(model)
         self.stale_looks = 0
 
-    def errors_of(self, model: Network) -> Tensor:
+    def errors_of(self, model: Part) -> Tensor:
         """Return each member's error on its held-out rows."""
         return self.holdout.errors(model(self.holdout.held_inputs)).sum(dim=1)
 
-    def consider(self, candidate: Network) -> None:
+    def consider(self, candidate: Part) -> None:
         """Keep the members that have improved."""
         errors = self.errors_of(candidate)
         is_better = errors < self.errors

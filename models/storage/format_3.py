@@ -129,7 +129,7 @@ def describe_part(part: Part, share: float) -> dict[str, Any]:
 
 def rebuild(saved: dict[str, Any]) -> Estimator:
     """Make the model that `describe` described."""
-    parts = [rebuild_part(part, len(saved["start"])) for part in saved["parts"]]
+    parts = [rebuild_part(part) for part in saved["parts"]]
     blend = Blend(saved["start"], parts, [part["share"] for part in saved["parts"]])
     label = saved["label"]
     frequencies = None if label["frequencies"] is None else np.array(label["frequencies"])
@@ -183,10 +183,7 @@ def rebuild_features(saved: dict[str, Any]) -> Features:
     return Features(packing, saved["ramps"], saved["one_hots"], saved["flags"], saved["means"])
 
 
-def rebuild_part(saved: dict[str, Any], outputs: int) -> Part:
+def rebuild_part(saved: dict[str, Any]) -> Part:
     """Make a linear model or a network."""
-    weights = to_names(saved["weights"], WEIGHTS[saved["type"]])
-    build = Linear if saved["type"] == "linear" else Network
-    part = build(weights["scale"], weights["first"].shape[2], outputs)
-    part.load_state_dict(weights)
-    return part
+    part = Linear if saved["type"] == "linear" else Network
+    return part.from_weights(to_names(saved["weights"], WEIGHTS[saved["type"]]))
