@@ -50,7 +50,7 @@ def find_suspects(dataset: Dataset) -> list[Suspect]:
         if name in dataset.groups:
             continue
         found = summarise_groups(values[sample], ranks, units)
-        if found is None or not found.is_beyond_chance() or (is_ordered and found.is_smooth()):
+        if found is None or not found.stand_out(is_ordered):
             continue
         # Sampling breaks up groups, and so hides how many rows are in one.
         strength = found.explained * min(1, found.row_share * len(dataset) / len(sample))
@@ -89,16 +89,17 @@ class GroupMeans(NamedTuple):
     explained: float  # the share of the ranks' variance that lies between the groups
     row_share: float  # of the rows that are in these groups
 
-    def is_beyond_chance(self) -> bool:
-        """Compare the means' variance with the noise, as an F test does."""
+    def stand_out(self, is_ordered: bool) -> bool:
+        """Say whether the means differ by more than chance, and than a smooth trend, would give."""
+        between_any = self.means.var(ddof=1)
+        between_neighbours = (
+            np.square(np.diff(self.means)).mean() / 2 if is_ordered else between_any
+        )
+        # That of a ratio of two variances, as in an F test.
         standard_error = math.sqrt(2 / (len(self.means) - 1) + 2 / self.freedom)
-        return bool(self.means.var(ddof=1) > self.noise * (1 + STANDARD_ERRORS * standard_error))
-
-    def is_smooth(self) -> bool:
-        """Say whether neighbouring values have alike means, as those of a measurement do."""
-        between_neighbours = np.square(np.diff(self.means)).mean() / 2 - self.noise
-        between_any = self.means.var(ddof=1) - self.noise
-        return bool(between_neighbours < MIN_ROUGHNESS * between_any)
+        is_beyond_chance = between_neighbours > self.noise * (1 + STANDARD_ERRORS * standard_error)
+        is_rough = between_neighbours - self.noise >= MIN_ROUGHNESS * (between_any - self.noise)
+        return bool(is_beyond_chance and is_rough)
 
 
 def summarise_groups(values: np.ndarray, ranks: np.ndarray, units: np.ndarray) -> GroupMeans | None:

@@ -28,10 +28,7 @@ def finer_features(holdout: Holdout, network: Part, coarse: int) -> Features:
             columns.append(column)
         if len(columns) == COLUMNS:
             break
-    ramps = [
-        (columns[position], start, width)
-        for position, start, width in quantile_ramps(numbers[:, columns], RAMPS)
-    ]
+    ramps = quantile_ramps(numbers, columns, RAMPS)
     added = torch.tensor(ramps, dtype=torch.float32).reshape(-1, 3)
     return centred(replace(features, ramps=torch.cat([features.ramps, added])), packed, rows)
 

@@ -21,11 +21,11 @@ from torch import Tensor
 
 from ..table.groups import count_groups
 from ..table.types.base import Columns
-from .knots import quantile_ramps, tree_steps
+from .knots import telling_columns, quantile_ramps, tree_steps
 from .packing import MIN_SAMPLE, Packing, learn_packing, sample_for
 from .task import Rows
 
-MAX_RAMPS = 3000  # shared out among the columns, so that wide tables stay quick
+MAX_RAMPED = 100  # columns. In a wider table the others keep their plain values, for speed
 SOFT_LIMIT = 3  # standard deviations, which a clipped value approaches
 ON = 2  # a one-hot's value, so that it varies about as much as a standardised number
 
@@ -100,7 +100,7 @@ def learn_features(columns: Columns, rows: Rows, ramps: int, depth: int) -> tupl
     packing, packed, one_hots = learn_packing(columns, rows)
     sample = sample_for(rows, len(packing.scaling))
     numbers = packed.numpy()[sample, : len(packing.scaling)]
-    knots = quantile_ramps(numbers, min(ramps, MAX_RAMPS // len(columns)))
+    knots = quantile_ramps(numbers, telling_columns(numbers, rows.ranks[sample], MAX_RAMPED), ramps)
     if depth:  # rows of one group are no better evidence than one row
         caution = len(sample) / count_groups(rows.groups[sample])
         knots += tree_steps(numbers, rows.ranks[sample], depth, caution)

@@ -1,5 +1,6 @@
 """Choose where a numeric column's ramps begin and end."""
 
+from collections.abc import Sequence
 from itertools import pairwise
 
 import numpy as np
@@ -11,15 +12,16 @@ INDEPENDENT_CUTS = 20  # neighbouring cuts are much alike, so a column offers ab
 MARGIN = 1.5  # a cut must explain this many times what the luckiest cut of pure noise would
 
 
-def quantile_ramps(numbers: np.ndarray, count: int) -> list[Ramp]:
-    """Cut each column of (rows, columns) into about `count` ramps, with as many rows in each."""
+def quantile_ramps(numbers: np.ndarray, columns: Sequence[int], count: int) -> list[Ramp]:
+    """Cut some columns of (rows, columns) into about `count` ramps, with as many rows in each."""
     levels = np.linspace(0, 1, count + 1)
 
     def quantiles(ordered: np.ndarray) -> np.ndarray:
         return np.unique(ordered[np.rint(levels * (len(ordered) - 1)).astype(int)])
 
     ramps = []
-    for position, column in enumerate(numbers.T):
+    for position in columns:
+        column = numbers[:, position]
         values = np.sort(column[~np.isnan(column)])
         distinct = np.unique(values)
         if len(distinct) <= 2:  # one ramp would only repeat the plain value
@@ -32,16 +34,38 @@ def quantile_ramps(numbers: np.ndarray, count: int) -> list[Ramp]:
     return ramps
 
 
+def binned(numbers: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Return each column's sorted values, its bins' upper edges, and each row's bin."""
+    values = np.nan_to_num(numbers.T)  # (columns, rows)
+    ordered = np.sort(values)
+    edges = ordered[:, np.linspace(0, len(numbers) - 1, min(BINS, len(numbers))).astype(int)]
+    bins = np.array([np.searchsorted(*pair) for pair in zip(edges, values, strict=True)])
+    return ordered, edges, bins
+
+
+def chance_gain(columns: int) -> float:
+    """Return what the luckiest cut of pure noise would explain: the largest of many chi-squares."""
+    return 2 * np.log(INDEPENDENT_CUTS * columns)
+
+
+def telling_columns(numbers: np.ndarray, ranks: np.ndarray, most: int) -> list[int]:
+    """Return all the columns or, if they are over `most`, the best that one cut shows to matter."""
+    columns = numbers.shape[1]
+    if columns <= most:
+        return list(range(columns))
+    _, edges, bins = binned(numbers)
+    gains = split_gains(bins, np.zeros(len(ranks), int), ranks, edges.shape[1])
+    best_gains = gains.reshape(columns, -1).max(axis=1)
+    best = np.argsort(-best_gains, kind="stable")[:most]
+    return sorted(best[best_gains[best] > chance_gain(columns)].tolist())
+
+
 def tree_steps(numbers: np.ndarray, ranks: np.ndarray, depth: int, caution: float) -> list[Ramp]:
     """Return a steep ramp at each cut of a regression tree on the ranks."""
     if not numbers.shape[1]:
         return []
-    values = np.nan_to_num(numbers.T)  # (columns, rows)
-    ordered = np.sort(values)
-    edges = ordered[:, np.linspace(0, len(ranks) - 1, min(BINS, len(ranks))).astype(int)]
-    bins = np.array([np.searchsorted(*pair) for pair in zip(edges, values, strict=True)])
-    luckiest = 2 * np.log(INDEPENDENT_CUTS * len(values))  # the largest of so many chi-squares
-    cuts = grow_tree(bins, ranks, depth, min_gain=caution * MARGIN * luckiest)
+    ordered, edges, bins = binned(numbers)
+    cuts = grow_tree(bins, ranks, depth, min_gain=caution * MARGIN * chance_gain(len(bins)))
 
     steps = []
     for position, low in sorted({(column, float(edges[column, edge])) for column, edge in cuts}):

@@ -4,7 +4,9 @@ import math
 from dataclasses import dataclass, replace
 
 SHORT = 10_000  # rows. A shorter table needs many members against noise, and one thread will do
-LONG = 50_000  # a longer one has so little noise that one member is enough
+LONG = (
+    50_000  # a longer one has so little noise that one member, and one pass of training, is enough
+)
 
 
 @dataclass
@@ -45,9 +47,9 @@ def make_plan(rows: int) -> Plan:
         depth=6,
         batch_size=min(round(2 * root), 512),
         learning_rate=0.01,
-        interval=min(round(root / 3), 100),
+        interval=min(round(root / 3), 50),
         patience=3,
-        looks=24,
+        looks=48,
     )
 
 

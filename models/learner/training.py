@@ -16,7 +16,7 @@ from .guest import one_thread, plain_torch
 from .holdout import Holdout
 from .network import Blend, Linear, Network, Part
 from .optimizer import Adam
-from .plan import SHORT, Plan, for_detail, make_plan
+from .plan import LONG, SHORT, Plan, for_detail, make_plan
 from .task import Progress, Rows, Task
 
 SCALE_ROWS = 5000  # enough to see which features go with the rank
@@ -34,7 +34,7 @@ MIN_PROGRESS = 0.001  # of the held-out error; less is not worth the time
 # Of the linear model's error. Where the network did no better, finer ramps only cost time.
 DETAIL_BELOW = 0.8
 FEW_ROWS = 150  # with fewer, a member's own best would be only its luckiest, so all stop together
-FEATURES_PER_LOOK = 2000  # progress pauses while so many useless features are switched off
+FEATURES_PER_LOOK = 500  # progress pauses while so many useless features are switched off
 
 
 def train(
@@ -59,7 +59,7 @@ def train(
             network = Network(network_scale, plan.hidden, len(holdout.start))
             network.randomise(random)
             parts.append(train_network(network, holdout, plan, random, progress))
-            if len(rows) < SHORT and rewards_detail(holdout, *parts):
+            if len(rows) < LONG and rewards_detail(holdout, *parts):
                 holdout, parts = add_detail(holdout, parts, plan, random, progress)
         else:
             parts = [train_linear(holdout, linear_scale, LINEAR_STEPS_ALONE, random)]
