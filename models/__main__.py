@@ -40,7 +40,7 @@ def run(options: Namespace) -> None:
     except KeyboardInterrupt:
         sys.exit(SIGNALLED + signal.SIGINT)
     except OSError as error:
-        if is_closed_pipe(error):
+        if is_closed_pipe(error) and not options.out:
             silence(sys.stdout)
             sys.exit(SIGNALLED + SIGPIPE)
         sys.exit(f"error: {error.filename or options.out or 'standard output'}: {error.strerror}")

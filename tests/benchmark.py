@@ -10,7 +10,8 @@ import sys
 import warnings
 from pathlib import Path
 
-PARTS = ["field", "unseen", "order", "hard", "images", "demos", "exercises", "scale", "kinds"]
+PARTS = ["field", "unseen", "numeric", "order", "hard", "honesty", "images", "demos", "exercises"]
+PARTS += ["scale", "kinds"]
 
 
 def main():

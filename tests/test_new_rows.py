@@ -73,7 +73,7 @@ def test_the_command_notices_too(train, score):
 def test_dicts_predict_as_a_frame_does(model):
     new = loans(5, seed=1)
     expected = model.predict_proba(new)
-    for X in (new.to_dict("records"), new.to_dict("list")):
+    for X in (new.to_dict("records"), new.to_dict("list"), new.to_dict()):
         assert np.allclose(model.predict_proba(X), expected)
     assert np.allclose(model.predict_proba(new.iloc[0].to_dict()), expected[:1])
 

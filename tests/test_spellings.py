@@ -147,6 +147,11 @@ def test_dates_that_cannot_be_read_are_named(train, days):
     assert "tag (dates that we cannot read" in train(frame, *LOGISTIC).out
 
 
+def test_python_names_dates_that_cannot_be_read():
+    with pytest.warns(UserWarning, match="dates that we cannot read"):
+        read(["22. März 2023", "3 de mayo de 2021"] * 10)
+
+
 # ---- Decimal marks ----
 
 GERMAN = "kg;z;grade\n" + "0,5;1;0\n1,125;2;1\n2,5;1;2\n0,25;2;0\n" * 20

@@ -58,7 +58,7 @@ def run(options: Namespace) -> None:
 
 def fold_notes(dataset: Dataset, folds: list[Fold]) -> list[str]:
     """Say what was done to keep random folds fair."""
-    notes = grouping_notes(dataset)
+    notes = grouping_notes(dataset.groups)
     repeats = np.count_nonzero(dataset.copies != np.arange(len(dataset)))
     if dataset.is_crossed:
         tested = sum(len(fold.test) for fold in folds)

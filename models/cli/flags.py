@@ -37,7 +37,7 @@ def missing_from(flags: list[str], names: list[str]) -> Missing:
 
 def choices_from(options: Namespace, missing: list) -> Choices:
     """Return how to read the cells."""
-    return Choices.of(missing, options.decimal, ",".join(options.date_order), options.percent)
+    return Choices.of(missing, options.decimal, options.date_order, options.percent)
 
 
 def check_method(method: type[Estimator], options: Namespace) -> None:

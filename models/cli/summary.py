@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..table.dataset import Dataset
+from ..table.dataset import Groupings
 from ..table.groups import count_groups
 from ..table.text import spell
 from ..table.training_file import TrainingFile
@@ -60,9 +60,9 @@ def blanked_notes(blanked: dict[str, int]) -> list[str]:
     return [f"Cells blanked by --missing: {', '.join(counts) or 'none'}"]
 
 
-def grouping_notes(dataset: Dataset) -> list[str]:
-    """Name the groups that no random split divides."""
+def grouping_notes(groups: Groupings) -> list[str]:
+    """Say that no split divides these groups."""
     return [
         f"Rows with the same {name} ({count_groups(grouping):,} groups) are held out together"
-        for name, grouping in dataset.groups.items()
+        for name, grouping in groups.items()
     ]

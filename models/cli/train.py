@@ -20,7 +20,7 @@ def run(options: Namespace) -> None:
     training, missing = read_for_training(options)
     dataset, line_numbers = training.dataset, training.file.line_numbers
     del training  # the file's text is no longer needed, and takes much memory
-    for note in grouping_notes(dataset):
+    for note in grouping_notes(dataset.unit_groups):
         say(f"{note} when training checks its progress")
     with on_lines(options.file, line_numbers):
         model = fit_dataset(make_model(options.method, options, missing), dataset, show)

@@ -79,7 +79,7 @@ class Estimator(Conventions):
     missing: Any = ()
     seed: int = 0
     decimal: str | None = None
-    date_order: str | None = None
+    date_order: str | Sequence[str] | None = None
     percent: str | None = None
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None, groups: Any = None) -> Self:
@@ -105,6 +105,8 @@ class Estimator(Conventions):
         """Return the accuracy, as scikit-learn's classifiers do. Labels match as in `fit`."""
         predicted = self._decide_on(X).ranks
         values, codes, _ = label_values(one_column(y), self.label_.name, self._choices().missing)
+        if len(codes) != len(predicted):
+            raise ValueError(f"X has {len(predicted)} rows, but y has {len(codes)}")
         names = [spell(label) for label in self.order_.tolist()]
         actual = by_row(look_up([spell(value) for value in values], names), codes, -1)
         weights = (codes >= 0) * to_weights(sample_weight, len(predicted))

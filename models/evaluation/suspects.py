@@ -21,6 +21,7 @@ MIN_STRENGTH = 0.05  # of the ranks' variance. Knowing less of it could not flat
 STRENGTH_TIMES_GROUPS = 4.5
 STANDARD_ERRORS = 4  # beyond chance, even among a thousand columns
 MIN_ROUGHNESS = 0.3  # neighbouring IDs' means differ as much as any two (1); a trend's hardly (0)
+MIN_FRACTION_STRENGTH = 0.5  # fractions are seldom IDs, and often scores that happen to repeat
 FRACTION_DISCOUNT = 0.9  # a person's height marks them as well as their ID, but names them worse
 
 
@@ -42,26 +43,31 @@ def find_suspects(dataset: Dataset) -> list[Suspect]:
     units = dataset.units[sample]
 
     candidates = {name: identities(column) for name, column in dataset.columns.items()}
-    candidates |= {
-        name: (grouping.astype(float), False) for name, grouping in dataset.others.items()
-    }
+    for name, grouping in dataset.others.items():
+        candidates[name] = (grouping.astype(float), False)
     suspects = []
     for name, (values, is_ordered) in candidates.items():
-        if name in dataset.groups:
-            continue
         found = summarise_groups(values[sample], ranks, units)
-        if found is None or not found.stand_out(is_ordered):
+        if name in dataset.groups or found is None or not found.stand_out(is_ordered):
             continue
         # Sampling breaks up groups, and so hides how many rows are in one.
         strength = found.explained * min(1, found.row_share * len(dataset) / len(sample))
-        needed = 0 if ID_NAME.fullmatch(name) else STRENGTH_TIMES_GROUPS / len(found.means)
-        if strength >= max(MIN_STRENGTH, needed):
-            if np.nanmax(values % 1) > 0:
-                strength *= FRACTION_DISCOUNT
-            suspects.append(Suspect(strength, name, grouping_of(values)))
-    return sorted(
-        suspects, key=lambda suspect: (-suspect.strength, -count_groups(suspect.grouping))
+        is_fraction = np.nanmax(values % 1) > 0
+        if strength >= strength_needed(name, len(found.means), is_fraction):
+            discount = FRACTION_DISCOUNT if is_fraction else 1
+            suspects.append(Suspect(discount * strength, name, grouping_of(values)))
+    suspects.sort(
+        key=lambda suspect: (suspect.strength, count_groups(suspect.grouping)), reverse=True
     )
+    return suspects
+
+
+def strength_needed(name: str, groups: int, is_fraction: bool) -> float:
+    """Return the share of the ranks' variance that a column must explain to be suspect."""
+    if ID_NAME.fullmatch(name):
+        return MIN_STRENGTH
+    least = MIN_FRACTION_STRENGTH if is_fraction else MIN_STRENGTH
+    return max(least, STRENGTH_TIMES_GROUPS / groups)
 
 
 def identities(column: Column) -> tuple[np.ndarray, bool]:

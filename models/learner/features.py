@@ -21,7 +21,7 @@ from torch import Tensor
 
 from ..table.groups import count_groups
 from ..table.types.base import Columns
-from .knots import telling_columns, quantile_ramps, tree_steps
+from .knots import quantile_ramps, telling_columns, tree_steps
 from .packing import MIN_SAMPLE, Packing, learn_packing, sample_for
 from .task import Rows
 

@@ -14,9 +14,11 @@ from .frames import Frame, one_column, to_frame
 from .groups import own_groups
 from .labels import Labels, rank_labels
 from .raw import keep_only
-from .schema import learn_schema
+from .schema import ReadTable, Schema, learn_schema
 from .series import declared_order, distinct_values, to_array
 from .text import spell
+from .types.category import UNREADABLE_DATES, CategoryType
+from .types.date import are_foreign_dates
 
 
 @dataclass
@@ -43,14 +45,23 @@ class Labelled:
             schema, table = learn_schema(raws, choices, keep=positions)
         if not table.columns:
             raise ValueError("every column of X is empty")
-        left_out = [f"{name!r} ({reason})" for name, reason in schema.unused.items()]
-        if left_out:
-            warnings.warn(
-                f"left out of the model: {', '.join(left_out)}", stacklevel=callers_level()
-            )
+        warn_of_lost_columns(schema, table)
         schema = replace(schema, is_named=self.frame.names is not None)
         groups = {} if self.groups is None else {"groups": self.groups}
         return make_dataset(schema, table.columns, self.labels, self.weights_or_ones, groups, {})
+
+
+def warn_of_lost_columns(schema: Schema, table: ReadTable) -> None:
+    """Name the columns that the model will not use, or not as what they are."""
+    notes = []
+    if schema.unused:
+        left_out = [f"{name!r} ({reason})" for name, reason in schema.unused.items()]
+        notes.append(f"left out of the model: {', '.join(left_out)}")
+    for name, column in table.columns.items():
+        if isinstance(column.type, CategoryType) and are_foreign_dates(table.raws[name]):
+            notes.append(f"taken as categories: {name!r} ({UNREADABLE_DATES})")
+    for note in notes:
+        warnings.warn(note, stacklevel=callers_level())
 
 
 def check_arguments(

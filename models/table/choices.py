@@ -94,7 +94,7 @@ class Choices:
     @classmethod
     def of(cls, missing: Any, decimal: Any, date_order: Any, percent: Any) -> Self:
         """Check the four settings."""
-        ways = date_order.split(",") if date_order else []
+        ways = listed(date_order)
         if not set(ways) <= set(ORDERS):
             raise ValueError(
                 f"the date order must be among {', '.join(ORDERS)}, not {date_order!r}"

@@ -58,11 +58,20 @@ class Dataset:
         largest_group = max(np.bincount(grouping).max() for grouping in groupings)
         return bool(np.bincount(self.linked).max() > max(len(self) / 2, largest_group))
 
+    @property
+    def unit_groups(self) -> Groupings:
+        """The groups that one split can keep whole: all of them or, if they cross, the finest."""
+        if not (self.groups and self.is_crossed):
+            return self.groups
+        finest = max(self.groups, key=lambda name: count_groups(self.groups[name]))
+        return {finest: self.groups[finest]}
+
     @cached_property
     def units(self) -> np.ndarray:
         """One grouping whose groups are as nearly independent as they can be."""
         if self.groups and self.is_crossed:
-            return max(self.groups.values(), key=count_groups)
+            (finest,) = self.unit_groups.values()
+            return finest
         return self.linked
 
 

@@ -86,7 +86,7 @@ def to_frame(X: Any) -> Frame:
         raise ValueError(f"X is a {type(X).__name__}, not a data frame; pass X.{conversion}()")
     if isinstance(X, Mapping) and not hasattr(X, "toarray"):  # one of scipy's matrices is a dict
         frame = from_records(to_records(X))
-    elif isinstance(X, list | tuple) and X and isinstance(X[0], Mapping):
+    elif isinstance(X, list | tuple) and X and all(isinstance(row, Mapping) for row in X):
         frame = from_records(X)
     elif hasattr(X, "columns"):
         names = X.columns if isinstance(X.columns, list) else X.columns.tolist()
@@ -110,12 +110,13 @@ def name_columns(names: list[Any]) -> list[str]:
 
 def to_records(X: Mapping) -> list[Mapping]:
     """A dict is one row, unless each of its values is a whole column."""
-    is_column = [hasattr(cells, "__len__") and not isinstance(cells, str) for cells in X.values()]
-    if not all(is_column):
+    if not all(hasattr(cells, "__len__") and not isinstance(cells, str) for cells in X.values()):
         return [X]
-    if len({len(cells) for cells in X.values()}) > 1:
+    # pandas' to_dict gives each column as a dict from the index to the cells.
+    columns = [cells.values() if isinstance(cells, Mapping) else cells for cells in X.values()]
+    if len(set(map(len, columns))) > 1:
         raise ValueError("the columns of X differ in length; for one row, pass [X]")
-    return [dict(zip(X, row, strict=True)) for row in zip(*X.values(), strict=True)]
+    return [dict(zip(X, row, strict=True)) for row in zip(*columns, strict=True)]
 
 
 def from_records(records: Sequence[Mapping]) -> Frame:

@@ -24,6 +24,9 @@ MIN_ROWS = 10  # among fewer, it is no surprise that all the cells differ
 NEARLY_ALL = 0.9  # of the cells are different, so a new row's will almost surely be new too
 MAX_CODES = 20  # a "product_id" with no more values than this is a category that can be learned
 
+# Reasons to leave a column out.
+EMPTY = "empty"
+CONSTANT = "constant"
 AN_ID = "an ID"
 REPEATED_ID = "a repeated ID"
 ROW_NUMBER = "a row number"
@@ -45,7 +48,7 @@ def are_all_different(raw: RawColumn) -> bool:
 def reason_to_leave_out(raw: RawColumn, column_type: ColumnType) -> str | None:
     """Say why a column of a file or a frame tells nothing about a new row, if that is plain."""
     if raw.variety == 1 and raw.is_filled.all():
-        return "constant"
+        return CONSTANT
     if ID_NAME.fullmatch(raw.name) and are_all_different(raw):
         return AN_ID
     if isinstance(column_type, CategoryType) and not raw.declared and are_all_different(raw):

@@ -10,7 +10,7 @@ from .choices import Choices, Missing
 from .drift import Profile, drift_of, profile_of
 from .errors import Fault, Remedy, TableError
 from .header import Header
-from .ids import reason_to_leave_out
+from .ids import EMPTY, reason_to_leave_out
 from .raw import RawColumn
 from .spelling import Spelling, difference, question, settle
 from .types import recognise
@@ -120,7 +120,7 @@ def learn_schema(
 def unless_useless(raw: RawColumn, column_type: ColumnType, keep: Collection[str]) -> ColumnType:
     """Return a column's type, or the reason to leave it out."""
     if not raw.is_filled.any():
-        return Unused(reason="empty")
+        return Unused(reason=EMPTY)
     reason = None if raw.name in keep else reason_to_leave_out(raw, column_type)
     return Unused(reason=reason) if reason else column_type
 

@@ -12,7 +12,7 @@ from .csv_reader import CsvFile
 from .dataset import Dataset, Groupings, make_dataset
 from .errors import Fault, FileError, TableError, on_lines
 from .groups import count_groups
-from .ids import AN_ID, REPEATED_ID, ROW_NUMBER, file_reason
+from .ids import AN_ID, CONSTANT, EMPTY, REPEATED_ID, ROW_NUMBER, file_reason
 from .labels import Labels, check_scale, rank_labels
 from .order import as_labels
 from .schema import ReadTable, Schema, learn_schema
@@ -21,7 +21,7 @@ from .side_columns import read_grouping, read_label_values, read_times, read_wei
 from .text import is_blank, normalised
 from .types.base import Column, ColumnType, Unused
 
-NEVER_REPEATS = (AN_ID, ROW_NUMBER, "empty", "constant")  # reasons: these columns group nothing
+NEVER_REPEATS = (AN_ID, ROW_NUMBER, EMPTY, CONSTANT)  # reasons: these columns group nothing
 
 
 @dataclass

@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import dataclass
-from datetime import datetime, timedelta
 from typing import Self
 
 import numpy as np
@@ -15,6 +14,7 @@ from .quantity import Quantity, answers_among
 
 DAY = 86_400  # seconds
 FIRST_COMPACT, LAST_COMPACT = 19000101, 21001231  # eight digits outside these are not a date
+MAX_FOREIGN = 50  # characters; a longer text is prose that mentions a date
 DOTTED = re.compile(r"\s*\d\d?\. ?\d\d?\.")  # wherever dates have dots, the day comes first
 # A day, a word and a year, as in "22. März 2023" or "3 de mayo de 2021"; or a year and two numbers.
 FOREIGN = re.compile(r"\b\d\d?\.?[ -]([^\W\d]+\.?[ -]){1,3}(19|20)\d\d\b|^(19|20)\d\d\D+\d\d?\D+\d")
@@ -58,10 +58,11 @@ class DateType(Quantity):
         return readings
 
     def show(self, value: float) -> str:
-        moment = datetime(1970, 1, 1) + timedelta(seconds=round(value))
+        day, clock = str(np.datetime64(round(value), "s")).split("T")
+        clock = clock.removesuffix(":00")
         if 0 <= value < DAY:  # a time without a date
-            return f"{moment:%H:%M:%S}".removesuffix(":00")
-        return f"{moment:%Y-%m-%d %H:%M}".removesuffix(" 00:00")
+            return clock
+        return f"{day} {clock}".removesuffix(" 00:00")
 
     def describe(self, raw: RawColumn, column: Column) -> dict[str, str]:
         return super().describe(raw, column) | {self.title: self.span(column)}
@@ -79,6 +80,8 @@ def are_compact_dates(raw: RawColumn) -> bool:
 
 def are_foreign_dates(raw: RawColumn) -> bool:
     """Say whether texts that were not recognised plainly hold dates all the same."""
-    longest = len("donnerstag, 30 de septiembre de 2021, 12:00:00")  # more is prose about a date
-    dates = [text for text in raw.sample if len(text) <= longest and FOREIGN.search(text.strip())]
+    if raw.declared:
+        return False
+    short = [text.strip() for text in raw.sample if len(text) <= MAX_FOREIGN]
+    dates = list(filter(FOREIGN.search, short))
     return 2 * len(dates) > len(raw.sample)
