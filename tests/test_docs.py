@@ -1,43 +1,70 @@
-"""Every command and snippet in the manuals runs, and the quoted report is a real one."""
+"""Every command and snippet in the manuals runs, and the output that they quote is real."""
 
+import contextlib
+import io
 import os
 import re
 import shlex
 
+import numpy as np
 import pytest
 import torch
 from conftest import ROOT
 
+from models import extended_binary
 
-def run_page(page, ordinal):
-    """Run a page's blocks in order. Return the commands' output and the snippets' variables."""
+NUMBER = r"[-+]?\d+\.?\d*"
+BAR = r"(?<!\S)[-.:=+*%#]+$|#+"
+
+
+def run_page(name, call, ordinal):
+    """Run a page's blocks in order, check what each is said to print, and return its variables."""
+    page = (ROOT / name).read_text(encoding="utf-8")
     os.symlink(ROOT / "data", "data")
-    printed, variables = [], {}
+    variables, printed = {}, ""
     for language, block in re.findall(r"(?ms)^```(\w+)\n(.*?)^```", page):
+        if language == "text" and printed:
+            check_quotation(block, printed)
+        printed = ""
         if language == "python":
-            exec(block, variables)
+            with contextlib.redirect_stdout(io.StringIO()) as output:
+                exec(block, variables)
+            printed = output.getvalue()
         for line in re.findall(r"(?m)^python -m models (.*)$", block):
-            printed.append(ordinal(*shlex.split(line)).out)
-    assert len(printed) == page.count("\npython -m models")
-    return printed, variables
+            result = ordinal(*shlex.split(line))
+            printed += result.out + result.err
+        if "python -m models.extended_binary" in block:
+            printed = call(extended_binary.main).out
+    return variables
 
 
-def test_readme(ordinal):
+def words_and_figures(line):
+    line = re.sub(BAR, "", line)
+    return re.sub(NUMBER, "0", line).split(), list(map(float, re.findall(NUMBER, line)))
+
+
+def check_quotation(quoted, printed):
+    """Another processor may round differently, so the figures need only be close."""
+    real = [words_and_figures(line) for line in printed.splitlines()]
+    for line in quoted.splitlines():
+        words, figures = words_and_figures(line)
+        tolerances = [0.1 if figure % 1 or not figure else 5 for figure in figures]
+        close = [pytest.approx(f, rel=0.1, abs=t) for f, t in zip(figures, tolerances, strict=True)]
+        assert not words or (words, close) in real, f"{line}\nis not in\n{printed}"
+
+
+def test_readme(call, ordinal):
     torch.manual_seed(0)
-    page = (ROOT / "README.md").read_text(encoding="utf-8")
-    printed, variables = run_page(page, ordinal)
+    variables = run_page("README.md", call, ordinal)
     predicted = variables["ordinal_ranks"](variables["model"](variables["inputs"]))
     assert (predicted == variables["ranks"]).float().mean() > 0.9
 
-    # Another processor may round differently, so the figures need only be close.
-    quoted, number = re.search(r"(?s)Rows: 240.*?(?=```)", page)[0], r"-?\d+\.?\d*"
-    words = [re.sub(rf"{number}|#", "", text).split() for text in (quoted, printed[0])]
-    assert words[0] == words[1]
-    figures = [list(map(float, re.findall(r"\d+\.\d+", text))) for text in (quoted, printed[0])]
-    assert figures[0] == pytest.approx(figures[1], rel=0.1, abs=0.1)
 
-
-def test_models_readme(ordinal):
-    printed, variables = run_page((ROOT / "models/README.md").read_text(encoding="utf-8"), ordinal)
-    assert "same school (3 groups)" in printed[-1]
-    assert variables["model"].score(variables["X"], variables["y"]) > 0.9
+def test_manual_and_its_monotone_recipe(call, ordinal):
+    variables = run_page("models/README.md", call, ordinal)
+    model, X = variables["monotone"], variables["X"]
+    sizes = range(1000, 3400, 100)
+    chances = np.array([model.predict_proba(X.assign(square_feet=s), ordered=True) for s in sizes])
+    at_most = chances.cumsum(axis=2)
+    assert np.diff(at_most, axis=0).max() < 1e-12
+    assert np.ptp(at_most, axis=0).max() > 0.5

@@ -123,6 +123,12 @@ def test_trainings_own_second_header_is_passed_over_in_a_file_of_words(table, tr
     assert len(score(text).scored) == 120
 
 
+def test_a_first_row_of_ticks_is_not_the_header_that_names_them(table, train, score):
+    table["red"] = ["Red", None] * 60
+    train(below_header(table.to_csv(index=False), "Response,Response,Response,Red"), *QUICK)
+    assert len(score("size,town,red\n,,Red\n1,Ayr,\n").scored) == 2
+
+
 def test_empty_rows_are_counted(table, train, score):
     train(table, *QUICK)
     assert "Passed over 3 empty row(s)" in score("size,town\n,\n1,Ayr\n\n,\n2,Ayr\n").err

@@ -2,22 +2,20 @@
 
 import sys
 from argparse import Namespace
-from dataclasses import replace
 
 import numpy as np
 
-from ..estimator.base import Decision, Estimator, built_in
+from ..estimator.base import Estimator, built_in
 from ..evaluation.metrics import Predictions
 from ..evaluation.validation import guess, predict
 from ..methods import METHOD_NAMES
 from ..storage.model_file import load
-from ..table.choices import Choices, listed
+from ..table.choices import listed
 from ..table.csv_reader import CsvFile, read_csv
-from ..table.errors import on_lines, quoted
-from ..table.raw import by_row
-from ..table.scoring_file import read_scoring_file, widened
-from ..table.side_columns import read_label_values, read_weights
-from ..table.text import look_up, spell
+from ..table.errors import quoted
+from ..table.scoring_file import Truth, read_scoring_file, read_truth
+from ..table.side_columns import read_weights
+from ..table.text import spell
 from .flags import check_method, choices_from, missing_from, protect
 from .report import Outcome, Report
 from .scores import write_scores
@@ -41,60 +39,41 @@ def run(options: Namespace) -> None:
     choices = choices_from(options, missing)
     scoring = read_scoring_file(file, schema, label, classes, choices, options.drop)
     file = scoring.file
-    weights = np.ones(len(file))
-    if options.weight:
-        with on_lines(file.path, file.line_numbers):
-            weights = read_weights(file, file.find([options.weight])[0], choices)
+    weights = read_weights(file, options.weight, choices)
 
     decision = predict(model, scoring.table.columns)
-    write_scores(
-        options.out, file, list(map(spell, classes)), decision, np.arange(len(file)), options.range
-    )
+    class_names = [spell(label) for label in classes]
+    write_scores(options.out, file, class_names, decision, np.arange(len(file)), options.range)
     notes = file.notes + schema.surprises(scoring.table, tolerated=0)
     if options.missing or any(scoring.table.blanked.values()):
         notes += blanked_notes(scoring.table.blanked)
     if scoring.label:
-        notes.append(evaluate(model, file, scoring.label, choices, decision, weights, options))
+        truth = read_truth(file, scoring.label, classes, choices, may_widen=model.order is None)
+        notes.append(row_counts(file, truth))
+        if weights[truth.ranks >= 0].any():
+            results = Predictions(truth.ranks, weights, *decision)
+            notes.append(evaluate(model, results, truth.classes, options))
     for note in notes:
         say(note, sys.stderr)
 
 
-def evaluate(
-    model: Estimator,
-    file: CsvFile,
-    label: str,
-    choices: Choices,
-    decision: Decision,
-    weights: np.ndarray,
-    options: Namespace,
-) -> str:
-    """Return the report on the rows whose label is one of the classes."""
-    with on_lines(file.path, file.line_numbers):
-        choices = replace(choices, missing=choices.missing.for_columns([label]))
-        values, codes, _ = read_label_values(file, label, choices)
-    known = classes = model.order_.tolist()
-    if model.order is None and not isinstance(known[0], str):
-        classes = widened(known, values)
-    names = list(map(spell, classes))
-    actual = by_row(look_up(list(map(spell, values)), names), codes, -1)
-
-    rows = np.flatnonzero(actual >= 0)
-    unknown = np.flatnonzero((actual < 0) & (codes >= 0))
-    counts = f"Rows: {len(file):,} scored, {len(rows):,} with a label"
-    if len(unknown):
-        example = (
-            f"{quoted(spell(values[codes[unknown[0]]]))} on line {file.line_numbers[unknown[0]]}"
-        )
-        counts += (
-            f", {len(unknown):,} left out of the report for an unknown label, such as {example}"
-        )
-    if not weights[rows].any():
+def row_counts(file: CsvFile, truth: Truth) -> str:
+    """Say how many rows the report rests on."""
+    counts = f"Rows: {len(file):,} scored, {np.count_nonzero(truth.ranks >= 0):,} with a label"
+    if not len(truth.unknown_rows):
         return counts
+    left_out = f"{len(truth.unknown_rows):,} left out of the report for an unknown label"
+    line = file.line_numbers[truth.unknown_rows[0]]
+    return f"{counts}, {left_out}, such as {quoted(truth.first_unknown)} on line {line}"
 
-    places = np.array([classes.index(name) for name in known])
-    ours = Predictions(actual, weights, *decision).take(rows).spread(places, len(classes))
-    guesses = guess(model, actual, weights).take(rows).spread(places, len(classes))
-    outcome = Outcome(METHOD_NAMES[type(model)], [ours])
-    report = Report(names, options.range, model.get_params().get("cost"), options.weight)
-    measures = report.measures([outcome, Outcome(Report.BASELINE, [guesses])])
-    return f"{counts}\n{measures}\n\n{report.details(outcome)}"
+
+def evaluate(model: Estimator, results: Predictions, classes: list, options: Namespace) -> str:
+    """Report on the rows that have a label. There may be more `classes` than the model knows."""
+    rows = np.flatnonzero(results.actual >= 0)
+    places = np.array([classes.index(label) for label in model.order_.tolist()])
+    guesses = guess(model, results.actual, results.weights)
+    ours = Outcome(METHOD_NAMES[type(model)], [results.take(rows).spread(places, len(classes))])
+    baseline = Outcome(Report.BASELINE, [guesses.take(rows).spread(places, len(classes))])
+    cost = model.get_params().get("cost")
+    report = Report([spell(label) for label in classes], options.range, cost, options.weight)
+    return f"{report.measures([ours, baseline])}\n\n{report.details(ours)}"

@@ -19,8 +19,8 @@ def summary(training: TrainingFile) -> str:
     if training.weightless_count:
         rows += f", {training.weightless_count:,} for a weight of 0"
     lines = [rows, *training.file.notes, *column_lists(training)]
-    if training.table.blanked:
-        lines += blanked_notes(training.table.blanked)
+    if training.blanked:
+        lines += blanked_notes(training.blanked)
 
     dataset = training.dataset
     labels = dataset.labels

@@ -115,9 +115,8 @@ def train_network(
     rows = len(holdout)
     optimizer = Adam(model, NETWORK_BETAS, decay=PENALTY / rows, sparsity=PENALTY / math.sqrt(rows))
     average = copy.deepcopy(model).requires_grad_(False)  # takes out the batches' noise
-    pairs = list(
-        zip(average.parameters(), [weight.data for weight in model.parameters()], strict=True)
-    )
+    latest_weights = [weight.detach() for weight in model.parameters()]
+    pairs = list(zip(average.parameters(), latest_weights, strict=True))
     best = Best(average, holdout)
 
     patience = plan.patience + len(holdout.features) // FEATURES_PER_LOOK

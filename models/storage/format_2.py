@@ -24,4 +24,4 @@ def migrate(saved: dict[str, Any]) -> dict[str, Any]:
             # Any share of blanks may have been usual.
             "profile": {"low": low, "high": high, "below": 0.0, "above": 0.0, "blank": 1.0},
         }
-    return saved | {"columns": columns, "percent": None, "header_words": []}
+    return saved | {"columns": columns, "percent": None, "extra_headers": []}

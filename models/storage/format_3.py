@@ -87,7 +87,7 @@ def describe(model: Estimator) -> dict[str, Any]:
         "percent": schema.percent,
         "named": schema.is_named,
         "ordered": schema.is_ordered,
-        "header_words": schema.header_words,
+        "extra_headers": schema.extra_headers,
         "features": {
             "numeric": features.packing.numeric,
             "coded": features.packing.coded,
@@ -167,7 +167,7 @@ def rebuild_schema(saved: dict[str, Any]) -> Schema:
         percent=saved["percent"],
         is_named=saved["named"],
         is_ordered=saved["ordered"],
-        header_words=saved["header_words"],
+        extra_headers=saved["extra_headers"],
     )
 
 

@@ -68,9 +68,7 @@ class Missing:
         """Empty the cells that surely hold a blank. 9.000 may be 9 or 9000, so it has to wait."""
         if not self.values_in(raw.name):
             return raw
-        is_missing = np.isin(raw.values, self.numbers_in(raw.name))
-        if raw.comma_numbers is not None:
-            is_missing &= ~(np.abs(raw.numbers - raw.comma_numbers) > 0)
+        is_missing = np.isin(raw.values, self.numbers_in(raw.name)) & ~raw.is_doubtful
         return raw.without_numbers(is_missing).without_texts(self.marks(raw.name, raw.texts))
 
 

@@ -56,7 +56,7 @@ def reason_to_leave_out(raw: RawColumn, column_type: ColumnType) -> str | None:
     return None
 
 
-def file_reason(raw: RawColumn, has_heading: bool) -> str | None:
+def file_reason(raw: RawColumn, lacks_heading: bool) -> str | None:
     """Find the further IDs that files come with, or ask. A frame holds what its owner chose."""
     if ID_NAME.fullmatch(raw.name):
         raw = raw.without_blanks()
@@ -70,7 +70,7 @@ def file_reason(raw: RawColumn, has_heading: bool) -> str | None:
         return None
     lowest, highest = raw.distinct_numbers[[0, -1]]
     is_gapless = highest - lowest == len(raw) - 1
-    if not has_heading or (is_gapless and lowest in (0, 1)):
+    if lacks_heading or (is_gapless and lowest in (0, 1)):
         return ROW_NUMBER
     steps = np.diff(raw.values)
     if is_gapless or (steps > 0).all() or (steps < 0).all():

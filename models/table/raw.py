@@ -75,6 +75,13 @@ class RawColumn:
             return self.numbers
         return np.where(np.isnan(self.numbers), self.comma_numbers, self.numbers)
 
+    @property
+    def is_doubtful(self) -> np.ndarray:
+        """Whether each row's plain number has one value with a point, and another with a comma."""
+        if self.comma_numbers is None:
+            return np.zeros(len(self), bool)
+        return np.abs(self.numbers - self.comma_numbers) > 0
+
     @cached_property
     def distinct_numbers(self) -> np.ndarray:
         """The different `values`, lowest first."""

@@ -49,7 +49,9 @@ class Schema:
     percent: str | None = None  # training's choice of that name
     is_named: bool = True  # whether the names were given, or are only positions
     is_ordered: bool = True  # whether their order is known, which it is not for format 1
-    header_words: list[str] = field(default_factory=list)  # of the file's further header rows
+    extra_headers: list[dict[str, str]] = field(
+        default_factory=list
+    )  # rows under the file's header
 
     @property
     def unused(self) -> dict[str, str]:
@@ -174,9 +176,9 @@ def blank_doubtful_numbers(table: ReadTable, name: str, missing: Missing) -> Non
     """Now that we know whether 9.000 is 9, see if the user has named it as a blank."""
     raw, column = table.raws[name], table.columns[name]
     blanks = missing.numbers_in(name)
-    if blanks and raw.comma_numbers is not None and isinstance(column.type, NumberType):
+    if blanks and isinstance(column.type, NumberType):
         numbers = np.asarray(column.numbers)
-        is_missing = (raw.codes < 0) & np.isin(numbers, blanks)
+        is_missing = raw.is_doubtful & np.isin(numbers, blanks)
         column.numbers = np.where(is_missing, np.nan, numbers)
         table.blanked[name] += int(is_missing.sum())
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -12,9 +12,10 @@ from .csv_reader import CsvFile
 from .errors import FileError, TableError, on_lines
 from .labels import MAX_CLASSES
 from .order import as_labels, far_off
-from .raw import RawColumn, no_codes, no_numbers
+from .raw import RawColumn, by_row, no_codes, no_numbers
 from .schema import ReadTable, Schema
-from .text import is_blank, look_up, match_headings, normalised, spell
+from .side_columns import read_label_values
+from .text import look_up, match_headings, spell
 
 
 @dataclass
@@ -39,7 +40,9 @@ def read_scoring_file(
         file = replace(file, names=numbered_as_in_training(file, schema, label))
     used = schema.header.used
     dropped = {used[position] for position in match_headings(drop, used) if position >= 0}
-    file.find([name for name in drop if match_headings([name], used) == [-1]])
+    file.find(
+        [name for name in drop if match_headings([name], used) == [-1]]
+    )  # refuse a misspelling
     wanted = [name for name in used if name not in dropped]
     own_names = dict(zip(file.find(wanted), wanted, strict=True))  # the file's name: the model's
     if file.has_header:
@@ -73,21 +76,30 @@ def count_extra_headers(
     """Count the top rows that were headers in training too, or that cannot be rows of data."""
     count = 0
     for position, row in enumerate(file.first_rows(min(MAX_EXTRA_HEADERS, len(file) - 1))):
-        filled = {
-            own: cell for own, cell in zip(file.names, row, strict=True) if not is_blank(cell)
-        }
-        if filled and set(map(normalised, filled.values())) <= set(schema.header_words):
+        names = [own_names.get(name, name) for name in file.names]
+        cells = dict(zip(names, row, strict=True))
+        inputs = {name: cells[name] for name in own_names.values()}
+        if any(is_same_row(cells, header) for header in schema.extra_headers):
             count = position + 1
-            continue
-        cells = {own_names[own]: cell for own, cell in filled.items() if own in own_names}
-        has_value = any(map(is_value, filled.values()))
-        has_class = (look_up(list(filled.values()), list(map(spell, classes))) >= 0).any()
-        has_word = any(look_up([cells[name]], schema.types[name].words)[0] >= 0 for name in cells)
-        if has_value or has_class or has_word or len(row) == 1:
+        elif len(row) == 1 or has_data(cells, schema, classes):
             break
-        if not can_be_read(cells, schema, choices):
+        elif not can_be_read(inputs, schema, choices):
             count = position + 1
     return count
+
+
+def is_same_row(first: dict[str, str], second: dict[str, str]) -> bool:
+    """Say whether two rows agree in every column that both have."""
+    return all(first[name] == second[name] for name in first.keys() & second.keys())
+
+
+def has_data(cells: dict[str, str], schema: Schema, classes: list[Any]) -> bool:
+    """Say whether a row holds a number, a date, a class, or a word that its column knows."""
+    for name, cell in cells.items():
+        known = schema.types[name].words if name in schema.types else list(map(spell, classes))
+        if is_value(cell) or look_up([cell], known)[0] >= 0:
+            return True
+    return False
 
 
 def can_be_read(cells: dict[str, str], schema: Schema, choices: Choices) -> bool:
@@ -99,6 +111,31 @@ def can_be_read(cells: dict[str, str], schema: Schema, choices: Choices) -> bool
     except TableError:
         return False
     return True
+
+
+class Truth(NamedTuple):
+    """The labels that a file for scoring came with."""
+
+    classes: list[Any]
+    ranks: np.ndarray  # (rows,): -1 for a blank or an unknown label
+    unknown_rows: np.ndarray
+    first_unknown: str
+
+
+def read_truth(
+    file: CsvFile, name: str, classes: list[Any], choices: Choices, may_widen: bool
+) -> Truth:
+    """Rank a file's labels by a model's classes. An unknown label stops nothing."""
+    choices = replace(choices, missing=choices.missing.for_columns([name]))
+    with on_lines(file.path, file.line_numbers):
+        values, codes, _ = read_label_values(file, name, choices)
+    if may_widen and not isinstance(classes[0], str):
+        classes = widened(classes, values)
+    texts = [spell(value) for value in values]
+    ranks = by_row(look_up(texts, [spell(label) for label in classes]), codes, -1)
+    unknown_rows = np.flatnonzero((ranks < 0) & (codes >= 0))
+    first_unknown = texts[codes[unknown_rows[0]]] if len(unknown_rows) else ""
+    return Truth(classes, ranks, unknown_rows, first_unknown)
 
 
 def widened(classes: list[Any], values: list[Any]) -> list[Any]:

@@ -1,19 +1,19 @@
 """Read the columns of a file that are not predictors: its labels, weights, groups and times."""
 
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from .choices import Choices, Missing
 from .csv_reader import CsvFile
-from .errors import Fault, TableError
+from .errors import Fault, TableError, on_lines
 from .groups import own_groups
-from .number_text import read_number
+from .number_text import NOT_A_NUMBER, read_number
 from .order import as_labels, whole_if_possible
 from .raw import RawColumn, by_row, factorise
 from .schema import ReadTable, Schema, learn_schema
-from .series import distinct_values
+from .series import distinct_values, present_only
 from .text import normalised
 from .types.base import Column
 from .types.number import NumberType
@@ -21,11 +21,8 @@ from .types.number import NumberType
 
 def with_files_mark(file: CsvFile, raw: RawColumn, choices: Choices) -> Choices:
     """For a column that is read on its own, take the decimal mark that the first rows prove."""
-    is_doubtful = (
-        raw.comma_numbers is not None and (np.abs(raw.numbers - raw.comma_numbers) > 0).any()
-    )
     is_chosen = not set(choices.ways).isdisjoint(NumberType.ways)
-    if not is_doubtful or is_chosen or file.separator == ",":
+    if is_chosen or not raw.is_doubtful.any() or file.separator == ",":
         return choices
     marks = set()
     for cells in file.first_rows():
@@ -41,37 +38,47 @@ def read_numbers(file: CsvFile, raw: RawColumn, choices: Choices) -> ReadTable:
     return Schema({raw.name: NumberType()}).read([raw], choices)
 
 
-def read_label_values(
-    file: CsvFile, name: str, choices: Choices
-) -> tuple[list[Any], np.ndarray, int]:
-    """Return the distinct labels, each row's position among them or -1, and the count blanked."""
+class LabelValues(NamedTuple):
+    """A label column before its classes are put in order."""
+
+    values: list[Any]  # the distinct ones
+    codes: np.ndarray  # (rows,): a position among them, or -1
+    blanked: dict[str, int]  # how many cells `missing` emptied, if it names any for this column
+
+    def take(self, rows: np.ndarray) -> "LabelValues":
+        """Keep these rows, and the values that they have."""
+        return LabelValues(*present_only(self.values, self.codes[rows]), self.blanked)
+
+
+def read_label_values(file: CsvFile, name: str, choices: Choices) -> LabelValues:
+    """Read labels as numbers if they all are, and otherwise as they were written."""
     column = file.column(name)
     table = ReadTable()
     raw = table.add(column, choices.missing)
     if raw.texts:
-        raw = raw.as_text
-        return as_labels(raw.texts), raw.codes, table.blanked.get(name, 0)
+        return LabelValues(as_labels(raw.as_text.texts), raw.as_text.codes, table.blanked)
     table = read_numbers(file, column, choices)
     values, codes = distinct_values(table.columns[name].numbers)
-    return whole_if_possible(values), codes, table.blanked.get(name, 0)
+    return LabelValues(whole_if_possible(values), codes, table.blanked)
 
 
-def read_weights(file: CsvFile, name: str, choices: Choices) -> np.ndarray:
-    """Return a column of weights."""
-    advice = (
-        f"the weight in {name!r} must be a number, 0 or more; correct it, or leave out --weight"
-    )
-    raw = file.column(name)
-    unread = [i for i, text in enumerate(raw.texts) if np.isnan(read_number(text).value)]
-    if unread:
-        raise TableError(Fault(advice, raw.first_row(unread)))
-    table = read_numbers(file, raw, replace(choices, missing=Missing()))
-    weights = np.asarray(table.columns[name].numbers)
-    is_bad = ~(weights >= 0)
-    if is_bad.any():
-        raise TableError(Fault(advice, int(is_bad.argmax())))
-    if not weights.any():
-        raise TableError(Fault(f"the weights in {name!r} are all 0"))
+def read_weights(file: CsvFile, name: str | None, choices: Choices) -> np.ndarray:
+    """Return the named column of weights, or else ones."""
+    if name is None:
+        return np.ones(len(file))
+    raw = file.column(*file.find([name]))
+    advice = f"the weight in {name!r} must be a number, 0 or more; correct it, or omit --weight"
+    with on_lines(file.path, file.line_numbers):
+        unread = [i for i, text in enumerate(raw.texts) if read_number(text) is NOT_A_NUMBER]
+        if unread:
+            raise TableError(Fault(advice, raw.first_row(unread)))
+        table = read_numbers(file, raw, replace(choices, missing=Missing()))
+        weights = np.asarray(table.columns[raw.name].numbers)
+        is_bad = ~(weights >= 0)
+        if is_bad.any():
+            raise TableError(Fault(advice, int(is_bad.argmax())))
+        if not weights.any():
+            raise TableError(Fault(f"the weights in {name!r} are all 0"))
     return weights
 
 

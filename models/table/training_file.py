@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
 
@@ -16,11 +15,11 @@ from .ids import AN_ID, CONSTANT, EMPTY, REPEATED_ID, ROW_NUMBER, file_reason
 from .labels import Labels, check_scale, rank_labels
 from .order import as_labels
 from .schema import ReadTable, Schema, learn_schema
-from .series import present_only
-from .side_columns import read_grouping, read_label_values, read_times, read_weights
+from .side_columns import LabelValues, read_grouping, read_label_values, read_times, read_weights
 from .text import is_blank, normalised
 from .types.base import Column, ColumnType, Unused
 
+Progress = Callable[[str], None]
 NEVER_REPEATS = (AN_ID, ROW_NUMBER, EMPTY, CONSTANT)  # reasons: these columns group nothing
 
 
@@ -75,57 +74,40 @@ class TrainingFile:
     dataset: Dataset
     rows: np.ndarray  # of the file, for each of the dataset's origins
     table: ReadTable
+    blanked: dict[str, int]  # cells that `missing` emptied
     unlabelled_count: int
     weightless_count: int
     times: Column | None  # for each of the dataset's rows
 
 
 def read_training_file(
-    file: CsvFile, roles: Roles, choices: Choices, progress: Callable[[str], None]
+    file: CsvFile, roles: Roles, choices: Choices, progress: Progress
 ) -> TrainingFile:
-    """Read the labelled rows, or raise one error with every fault that can be found."""
+    """Read the rows that have a label and a weight."""
     roles = roles.spelled_as_in(file)
-    file, header_words = without_extra_headers(file, roles, choices)
+    file, extra_headers = without_extra_headers(file, roles, choices)
     with on_lines(file.path, file.line_numbers):
-        values, codes, blanked_labels = read_label_values(file, roles.label, choices)
-    labelled = np.flatnonzero(codes >= 0)
+        labels = read_label_values(file, roles.label, choices)
+    labelled = np.flatnonzero(labels.codes >= 0)
     if not len(labelled):
         raise FileError(file.path, f"the label column {roles.label!r} is empty")
-
-    weights = np.ones(len(labelled))
-    if roles.weight:
-        with on_lines(file.path, file.line_numbers[labelled]):
-            weights = read_weights(file.take(labelled), roles.weight, choices)
+    weights = read_weights(file.take(labelled), roles.weight, choices)
     rows = labelled[weights > 0]
+
     used = file if len(rows) == len(file) else file.take(rows)
-
     with on_lines(file.path, used.line_numbers):
-        faults: list[Fault] = []
-        try:
-            schema, table = read_predictors(used, roles, choices, progress)
-        except TableError as error:
-            faults += error.faults
-        try:  # last, since its message may end with an order to paste
-            labels = read_labels(roles, *present_only(values, codes[rows]))
-        except TableError as error:
-            faults += error.faults
-        if faults:
-            raise TableError(*faults)
+        schema, table, ranked = read_cells(used, labels.take(rows), roles, choices, progress)
         times = read_times(used, roles.time, table.columns, choices) if roles.time else None
-    if not table.columns:
-        raise FileError(file.path, "no predictors are left; see --keep")
-
-    if choices.missing.values_in(roles.label):
-        table.blanked[roles.label] = blanked_labels
-    schema = replace(schema, is_named=file.has_header, header_words=header_words)
+    schema = replace(schema, is_named=file.has_header, extra_headers=extra_headers)
     groups, others = read_groupings(used, roles, schema)
-    dataset = make_dataset(schema, table.columns, labels, weights[weights > 0], groups, others)
+    dataset = make_dataset(schema, table.columns, ranked, weights[weights > 0], groups, others)
     return TrainingFile(
         file=file,
         roles=roles,
         dataset=dataset,
         rows=rows,
         table=table,
+        blanked=table.blanked | labels.blanked,
         unlabelled_count=len(file) - len(labelled),
         weightless_count=len(labelled) - len(rows),
         times=times.take(dataset.origins) if times else None,
@@ -134,19 +116,39 @@ def read_training_file(
 
 def without_extra_headers(
     file: CsvFile, roles: Roles, choices: Choices
-) -> tuple[CsvFile, list[str]]:
-    """Return the data rows, and the words of any header rows above them."""
+) -> tuple[CsvFile, list[dict[str, str]]]:
+    """Return the data rows, and any header rows above them."""
     if not file.has_header:
         return file, []
     known = [*(roles.order or []), *choices.missing.values_in(roles.label)]
     first_rows = file.first_rows()
     count = count_extra_headers(first_rows, set(map(normalised, known)))
-    words = {normalised(cell) for cells in first_rows[:count] for cell in cells}
-    return file.without_extra_headers(count), sorted(words)
+    headers = [dict(zip(file.names, cells, strict=True)) for cells in first_rows[:count]]
+    return file.without_extra_headers(count), headers
+
+
+def read_cells(
+    file: CsvFile, labels: LabelValues, roles: Roles, choices: Choices, progress: Progress
+) -> tuple[Schema, ReadTable, Labels]:
+    """Read the predictors and rank the labels, or raise one error with the faults of both."""
+    faults: list[Fault] = []
+    try:
+        schema, table = read_predictors(file, roles, choices, progress)
+    except TableError as error:
+        faults += error.faults
+    try:  # last, since its message may end with an order to paste
+        ranked = rank_file_labels(labels, roles)
+    except TableError as error:
+        faults += error.faults
+    if faults:
+        raise TableError(*faults)
+    if not table.columns:
+        raise ValueError("no predictors are left; see --keep")
+    return schema, table, ranked
 
 
 def read_predictors(
-    file: CsvFile, roles: Roles, choices: Choices, progress: Callable[[str], None]
+    file: CsvFile, roles: Roles, choices: Choices, progress: Progress
 ) -> tuple[Schema, ReadTable]:
     """Return the schema of every column but the label, and read those that are predictors."""
     faults: list[Fault] = []
@@ -159,17 +161,16 @@ def read_predictors(
         raw = file.column(name)
         if name in roles.categorical:
             raw = replace(raw.as_text, declared="category")
-        raws.append(raw)
-        if name in roles.kept or name in roles.categorical:
-            continue
-        try:
-            reason = file_reason(raw, has_heading=bool(heading.strip()) or not file.has_header)
-        except TableError as error:
-            faults += error.faults
+        reason = None
+        if name not in roles.kept and name not in roles.categorical:
+            try:
+                reason = file_reason(raw, lacks_heading=file.has_header and not heading.strip())
+            except TableError as error:
+                faults += error.faults
+        if reason:
+            left_out[name] = Unused(reason=reason)
         else:
-            if reason:
-                left_out[name] = Unused(reason=reason)
-                raws.pop()
+            raws.append(raw)
     try:
         schema, table = learn_schema(raws, choices, roles.kept)
     except TableError as error:
@@ -181,15 +182,15 @@ def read_predictors(
     return replace(schema, types=in_order), table
 
 
-def read_labels(roles: Roles, values: list[Any], codes: np.ndarray) -> Labels:
+def rank_file_labels(labels: LabelValues, roles: Roles) -> Labels:
     """Rank a file's labels. Without an order, ask about any that may not be a class."""
     if roles.order:
         if any(map(is_blank, roles.order)):
             raise ValueError("--order must list each label once, and no blank (such as NA)")
-        return rank_labels(roles.label, values, codes, as_labels(roles.order))
-    labels = rank_labels(roles.label, values, codes, None)
-    check_scale(labels)
-    return labels
+        return rank_labels(roles.label, labels.values, labels.codes, as_labels(roles.order))
+    ranked = rank_labels(roles.label, labels.values, labels.codes, None)
+    check_scale(ranked)
+    return ranked
 
 
 def read_groupings(file: CsvFile, roles: Roles, schema: Schema) -> tuple[Groupings, Groupings]:
