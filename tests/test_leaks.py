@@ -115,7 +115,7 @@ def test_words_that_only_contain_id_are_predictors(train, random):
 @pytest.mark.parametrize("answers", [4, 5, 12])
 def test_copies_of_survey_rows_stay_together(validate, random, answers):
     survey = pd.DataFrame(random.integers(5, size=(150, answers))).add_prefix("q")
-    result = validate(pd.concat([survey.assign(grade=np.arange(150) % 4)] * 3))
+    result = validate(pd.concat([survey.assign(grade=np.arange(150) % 4)] * 3)[:-1])
     assert "repeat an earlier one" in result.out
     assert result.figure("accuracy") < 0.36
 

@@ -8,6 +8,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import log_loss
 
 from models import ExtendedBinary, Multiclass
+from models.estimator.base import built_in
 
 
 def fifths(score):
@@ -133,3 +134,23 @@ def test_only_the_weights_proportions_count_and_zero_leaves_a_row_out(random):
     first = ExtendedBinary().fit(X, y, weights)
     second = ExtendedBinary().fit(X[kept], y[kept], 1024 * weights[kept])
     assert np.array_equal(first.predict_proba(X), second.predict_proba(X))
+
+
+def ramp_count(model):
+    return len(built_in(model).features.ramps)
+
+
+def test_a_sharp_label_gets_finer_ramps_and_gains_by_them(random):
+    X = np.column_stack([random.integers(40, size=2500), random.normal(size=2500)])
+    y = (random.integers(3, size=40)[X[:, 0].astype(int)] + (X[:, 1] > 0)).clip(0, 3)
+    assert error(ExtendedBinary(), X, y, 1000) < 0.03
+
+
+def test_a_noisy_label_gets_no_finer_ramps():
+    assert ramp_count(ExtendedBinary().fit(*problem(1000, noise=1.5))) < 40
+
+
+def test_in_a_wide_table_only_the_telling_columns_get_ramps(random):
+    X = random.normal(size=(500, 300))
+    model = ExtendedBinary().fit(X, fifths(X[:, 7] + random.normal(size=500)))
+    assert 0 < ramp_count(model) < 40

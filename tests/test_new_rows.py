@@ -16,6 +16,7 @@ def loans(rows, seed):
     columns = {
         "income": random.lognormal(11, 0.8, rows),
         "gains": np.where(random.random(rows) < 0.85, 0, random.lognormal(8, 1, rows)),
+        "balance": -random.lognormal(9, 1, rows),
         "change": random.normal(0, 500, rows),
         "years": np.where(random.random(rows) < 0.4, np.nan, random.integers(1, 11, rows)),
         "home": random.choice(["rent", "own"], rows),
@@ -30,7 +31,7 @@ def model():
     return ExtendedBinary(learner="logistic").fit(X, pd.qcut(X.income, 3, labels=False))
 
 
-@pytest.mark.parametrize("column", ["income", "gains", "change"])
+@pytest.mark.parametrize("column", ["income", "gains", "balance", "change"])
 @pytest.mark.parametrize(("factor", "word"), [(0.001, "smaller"), (1000, "larger")])
 def test_a_change_of_unit_is_noticed(model, column, factor, word):
     new = loans(300, seed=1)

@@ -5,6 +5,7 @@ import shutil
 import numpy as np
 import pandas as pd
 import pytest
+import torch
 from conftest import LEVELS, ROOT, problem
 from sklearn.linear_model import LogisticRegression
 
@@ -68,3 +69,23 @@ def test_your_own_classifier_is_refused_with_advice(tmp_path):
     with pytest.raises(ValueError, match="not fitted"):
         save(ExtendedBinary(), tmp_path / "m.pt")
     assert not list(tmp_path.iterdir())
+
+
+KINDS = pd.read_csv(ROOT / "tests/format-2/kinds.csv", dtype=str)
+
+
+def test_format_2_remembers_its_date_order():
+    model = load(ROOT / "tests/format-2/kinds.pt")
+    assert KINDS.day[0].startswith("04/06/2020")
+    alone = model.predict_proba(KINDS[:1], ordered=True)
+    assert np.allclose(alone, KINDS[:1].filter(regex="^p_").astype(float), atol=1e-5)
+
+
+def test_a_bound_that_format_2_kept_as_a_word_is_still_one(tmp_path):
+    saved = torch.load(ROOT / "tests/format-2/kinds.pt")
+    saved["columns"]["age"]["words"] = ["<18"]
+    torch.save(saved, tmp_path / "m.pt")
+    chances = load(tmp_path / "m.pt").predict_proba(
+        KINDS.replace("Don't know", "<18"), ordered=True
+    )
+    assert np.allclose(chances, KINDS.filter(regex="^p_").astype(float), atol=1e-5)
