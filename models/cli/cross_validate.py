@@ -23,6 +23,7 @@ from .summary import grouping_notes
 from .terminal import say, show
 
 COVERAGE = 0.8  # of the range that is checked, unless --range gives another
+EVERYONE = ""  # the audience of an estimate that stands alone
 Estimates = dict[str, Estimate]  # by method
 
 
@@ -45,9 +46,9 @@ def run(options: Namespace) -> None:
         for method, model in models.items():
             inspect = explainer.add_fold if explainer and method == methods[0] else None
             estimates[method] = cross_validate(model, dataset, folds, show, inspect)
-        by_audience = (
-            {"": estimates} if training.times else with_newcomers(models, dataset, estimates)
-        )
+        by_audience = {EVERYONE: estimates}
+        if not training.times:
+            by_audience = with_newcomers(models, dataset, estimates)
 
     if options.out:
         write_out_of_fold(options, training, estimates[methods[0]])
@@ -88,7 +89,7 @@ def with_newcomers(
     for name in found.untestable:
         say(f"Rows with the same {name} have alike labels, but are too few to test a new {name}")
     if not found.names:
-        return {"": estimates}
+        return {EVERYONE: estimates}
     names = " and ".join(found.names)
     say(f"Rows with the same {names} have alike labels, so there are two estimates")
     say(f"If the model will meet a new {names}, trust the second, and train with --group")

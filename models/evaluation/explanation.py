@@ -65,9 +65,8 @@ class Explainer:
         k = len(model.order_)
 
         def predictions(outputs: np.ndarray, which: slice = slice(None)) -> Predictions:
-            return Predictions(
-                rows.labels.ranks[which], rows.weights[which], *decide(model, outputs)
-            )
+            decision = decide(model, outputs)
+            return Predictions(rows.labels.ranks[which], rows.weights[which], *decision)
 
         with plain_torch(with_gradients=False):
             what_if = WhatIf(built_in(model), task_of(model), rows.columns)

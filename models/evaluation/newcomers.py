@@ -59,8 +59,8 @@ def is_clearly_worse(second: Estimate, first: Estimate, dataset: Dataset) -> boo
     rows, in_second, in_first = np.intersect1d(second.tested, first.tested, return_indices=True)
     if not len(rows):
         return False
-    differences = (
-        joined(second.results).losses()[in_second] - joined(first.results).losses()[in_first]
-    )
+    first_losses = joined(first.results).losses()[in_first]
+    second_losses = joined(second.results).losses()[in_second]
+    differences = second_losses - first_losses
     worsening, margin = mean_and_margin(differences, dataset.weights[rows], dataset.units[rows])
     return bool(worsening > max(margin, MIN_WORSENING * first.guess_losses().mean()))

@@ -98,9 +98,9 @@ class GroupMeans(NamedTuple):
     def stand_out(self, is_ordered: bool) -> bool:
         """Say whether the means differ by more than chance, and than a smooth trend, would give."""
         between_any = self.means.var(ddof=1)
-        between_neighbours = (
-            np.square(np.diff(self.means)).mean() / 2 if is_ordered else between_any
-        )
+        between_neighbours = between_any
+        if is_ordered:
+            between_neighbours = np.square(np.diff(self.means)).mean() / 2
         # That of a ratio of two variances, as in an F test.
         standard_error = math.sqrt(2 / (len(self.means) - 1) + 2 / self.freedom)
         is_beyond_chance = between_neighbours > self.noise * (1 + STANDARD_ERRORS * standard_error)

@@ -4,9 +4,7 @@ import math
 from dataclasses import dataclass, replace
 
 SHORT = 10_000  # rows. A shorter table needs many members against noise, and one thread will do
-LONG = (
-    50_000  # a longer one has so little noise that one member, and one pass of training, is enough
-)
+LONG = 50_000  # a longer one has so little noise that one member, trained once, is enough
 
 
 @dataclass

@@ -14,7 +14,8 @@ from .frames import Frame, one_column, to_frame
 from .groups import own_groups
 from .labels import Labels, rank_labels
 from .raw import keep_only
-from .schema import ReadTable, Schema, learn_schema
+from .reading import ReadTable
+from .schema import Schema, learn_schema
 from .series import declared_order, distinct_values, to_array
 from .text import spell
 from .types.category import UNREADABLE_DATES, CategoryType

@@ -13,7 +13,8 @@ from .errors import FileError, TableError, on_lines
 from .labels import MAX_CLASSES
 from .order import as_labels, far_off
 from .raw import RawColumn, by_row, no_codes, no_numbers
-from .schema import ReadTable, Schema
+from .reading import ReadTable
+from .schema import Schema
 from .side_columns import read_label_values
 from .text import look_up, match_headings, spell
 

@@ -12,7 +12,8 @@ from .groups import own_groups
 from .number_text import NOT_A_NUMBER, read_number
 from .order import as_labels, whole_if_possible
 from .raw import RawColumn, by_row, factorise
-from .schema import ReadTable, Schema, learn_schema
+from .reading import ReadTable
+from .schema import Schema, learn_schema
 from .series import distinct_values, present_only
 from .text import normalised
 from .types.base import Column

@@ -14,7 +14,8 @@ from .groups import count_groups
 from .ids import AN_ID, CONSTANT, EMPTY, REPEATED_ID, ROW_NUMBER, file_reason
 from .labels import Labels, check_scale, rank_labels
 from .order import as_labels
-from .schema import ReadTable, Schema, learn_schema
+from .reading import ReadTable
+from .schema import Schema, learn_schema
 from .side_columns import LabelValues, read_grouping, read_label_values, read_times, read_weights
 from .text import is_blank, normalised
 from .types.base import Column, ColumnType, Unused
