@@ -237,3 +237,10 @@ def test_scores_report_follows_the_weights(train, score):
 def test_a_bad_weight_is_named(train, weight):
     counts = COUNTS.astype(object).replace({25: weight})
     train(counts, *ORDER, "--weight", "n", refused=["line 6", "weight"])
+
+
+def test_python_matches_train_on_a_repeated_id_if_it_is_passed_as_groups(table, train, score):
+    person = np.arange(120) // 3
+    train(table.assign(person_id=person), *ORDER)
+    model = ExtendedBinary(order=LEVELS).fit(table[["size", "town"]], table.grade, groups=person)
+    assert np.allclose(score(table).chances, model.predict_proba(table, ordered=True), atol=1e-6)
