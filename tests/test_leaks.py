@@ -133,6 +133,16 @@ def test_rows_that_match_by_chance_are_not_copies(validate, random):
     assert result.figure("accuracy") > 0.95
 
 
+@pytest.mark.parametrize(("cities", "rows", "noise"), [(20, 200, 0), (60, 300, 0.3)])
+def test_columns_that_imply_each_other_do_not_make_copies(validate, random, cities, rows, noise):
+    city = random.integers(cities, size=rows)
+    frame = pd.DataFrame({"city": city, "country": city % 8}).map("n{}".format)
+    grade = np.where(random.random(rows) < noise, 0, random.integers(3, size=cities)[city])
+    result = validate(frame.assign(grade=grade))
+    assert "repeat an earlier one" not in result.out
+    assert result.figure("accuracy") > 0.55
+
+
 def test_copies_stay_together_when_groups_are_given(validate, fits, random):
     frame = pd.DataFrame(
         {"x": np.arange(100) + 0.5, "z": random.random(100), "grade": np.arange(100) % 3}

@@ -9,7 +9,9 @@ import numpy as np
 
 MIXER = np.uint64(0x9E3779B97F4A7C15)  # a large odd number, which spreads a hash over all its bits
 OVER_CHANCE = 2  # with twice the repeats that chance would give, a repeat is most likely a copy
-MIN_PASTED = 50  # different rows, before all their counts having a common factor is no accident
+RARE = 0.025  # of the rows. If chance repeats no more, the columns are varied enough to tell alone
+MIN_DIFFERENT = 50  # rows; fewer different ones are more like the categories of one column
+MIN_SAME_LABEL = 0.9  # of the repeats. A copy has its original's label, and a chance twin need not
 MIN_CLASSES_PER_CELL = 1.5  # a table of counts lists most of its cells under several classes
 MAX_UNFOLDED = 200_000  # rows; larger counts are shared among about this many
 
@@ -41,20 +43,33 @@ def row_counts(arrays: Iterable[np.ndarray]) -> np.ndarray:
 
 
 def find_copies(arrays: Sequence[np.ndarray], ranks: np.ndarray) -> np.ndarray:
-    """Group identical rows, unless the table is so plain that they would match by chance."""
-    hashes = row_hashes(arrays)
-    distinct = len(np.unique(hashes, return_counts=True)[1])
-    repeats = len(ranks) - distinct
-    if not repeats:
+    """Group identical rows, if they are copies."""
+    if not has_copies(arrays, ranks):
         return np.arange(len(ranks))
-
-    random = np.random.default_rng(0)
-    by_chance = len(ranks) - len(row_counts(random.permutation(array) for array in arrays))
-    is_pasted = distinct >= MIN_PASTED and np.gcd.reduce(row_counts([*arrays, ranks])) > 1
-    if repeats <= OVER_CHANCE * by_chance and not is_pasted:
-        return np.arange(len(ranks))
-    _, first_rows, positions = np.unique(hashes, return_index=True, return_inverse=True)
+    _, first_rows, positions = np.unique(row_hashes(arrays), return_index=True, return_inverse=True)
     return first_rows[positions]
+
+
+def has_copies(arrays: Sequence[np.ndarray], ranks: np.ndarray) -> bool:
+    """Compare the repeats with those that chance would give, as shuffling each column shows."""
+    rows = len(ranks)
+    different = len(row_counts(arrays))
+    repeats = rows - different
+    if not repeats:
+        return False
+    random = np.random.default_rng(0)
+    by_chance = rows - len(row_counts(random.permutation(array) for array in arrays))
+    is_beyond_chance = repeats > OVER_CHANCE * by_chance
+    if by_chance <= RARE * rows:
+        return is_beyond_chance
+
+    # Plain columns that imply each other, as city and country do, also repeat beyond chance.
+    if different < MIN_DIFFERENT:
+        return False
+    with_labels = row_counts([*arrays, ranks])
+    have_same_labels = rows - len(with_labels) >= MIN_SAME_LABEL * repeats
+    is_pasted = np.gcd.reduce(with_labels) > 1  # every row comes twice, say
+    return bool(is_pasted or (is_beyond_chance and have_same_labels))
 
 
 def joined(groupings: Sequence[np.ndarray]) -> np.ndarray:
