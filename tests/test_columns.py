@@ -51,6 +51,11 @@ def test_a_censored_value_scores_as_its_bound(train, score, amounts):
     assert np.array_equal(bounds.chances, score("amount,z\n2,1\n299,1\n").chances)
 
 
+def test_training_names_the_cells_that_it_reads_at_a_bound(train, amounts):
+    amounts.loc[:1, "z"] = [">3", "<1"]
+    assert "Read at their bound: z ('<1', '>3')\n" in train(amounts, *LOGISTIC).out
+
+
 @pytest.mark.parametrize("word", ["about 3", "inf", "1_5", "oops"])
 def test_a_lone_malformed_number_stops_training(train, amounts, word):
     amounts.loc[10, "amount"] = word

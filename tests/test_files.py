@@ -35,10 +35,12 @@ LAYOUTS = {
         t, 'How big?,Where?,How good?\n"{""Id"":1}","{""Id"":2}","{""Id"":3}"'
     ),
     "units": lambda t: below_header(t, "m2,,"),
+    "short units": lambda t: below_header(t, "m2"),
     "row names": lambda t: "".join(
         f"{n}," * (n > 0) + f"{r}\n" for n, r in enumerate(t.splitlines())
     ),
 }
+EXTRA_HEADERS = ["surveymonkey", "qualtrics", "units", "short units"]
 
 
 @pytest.mark.parametrize("layout", LAYOUTS)
@@ -48,7 +50,7 @@ def test_a_layout_trains_and_scores_as_the_clean_file(table, train, score, layou
     assert np.array_equal(score(text).chances, expected)
     said = train(text, *QUICK).out
     assert "120 used, 0 skipped" in said
-    assert ("Passed over line 2" in said) == (layout in ("surveymonkey", "qualtrics", "units"))
+    assert ("Passed over line 2" in said) == (layout in EXTRA_HEADERS)
     assert np.array_equal(score(table).chances, expected)
 
 
@@ -127,6 +129,14 @@ def test_a_first_row_of_ticks_is_not_the_header_that_names_them(table, train, sc
     table["red"] = ["Red", None] * 60
     train(below_header(table.to_csv(index=False), "Response,Response,Response,Red"), *QUICK)
     assert len(score("size,town,red\n,,Red\n1,Ayr,\n").scored) == 2
+
+
+def test_a_short_first_row_of_data_is_refused(table, train, score):
+    table = table[["town", "size", "grade"]]
+    train(table, *QUICK)
+    text = below_header(table.to_csv(index=False), "Ayr")
+    score(text, refused=["line 2: expected 3 cells, found 1"])
+    train(text, *QUICK, refused=["line 2: expected 3 cells, found 1"])
 
 
 def test_empty_rows_are_counted(table, train, score):

@@ -239,6 +239,17 @@ def test_percent_beside_bare_numbers_is_asked_about(train, score, shares, bare, 
     assert np.allclose(answered.chances, score(shares[first]).chances, atol=1e-5)
 
 
+def test_weights_that_mix_percent_and_bare_numbers_are_asked_about(train):
+    text = "x,w,grade\n" + "1,50%,0\n2,1,1\n" * 10
+    refusal = train(text, "--weight", "w", refused=["line 3", "1% or 100%"])
+    assert "0 (500) < 1 (1000)" in train(text, "--weight", "w", *refusal.advice, *LOGISTIC).out
+
+
+def test_weights_that_are_all_percentages_need_no_answer(train):
+    text = "x,w,grade\n" + "1,50%,0\n2,25%,1\n" * 10
+    assert "0 (500) < 1 (250)" in train(text, "--weight", "w", *LOGISTIC).out
+
+
 def test_python_has_a_setting_for_percent():
     with pytest.raises(ValueError, match="percent='fraction'"):
         read(["54%", "0.2", "7%"])

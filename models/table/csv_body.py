@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from .csv_layout import Layout, filled
+from .csv_layout import MAX_EXTRA_HEADERS, Layout, filled, is_value
 from .csv_lines import MAX_CELL, NUL, Row, parse_row, split_plainly
 from .errors import FileError
 from .number_text import is_number
@@ -19,6 +19,8 @@ class Body:
     rows: list[str] = field(default_factory=list)  # each with NULs between its cells
     line_numbers: list[int] = field(default_factory=list)
     empty_count: int = 0
+    # Short rows at the top, by position. Each is an error unless it proves to be a header.
+    short_rows: dict[int, FileError] = field(default_factory=dict)
     long_rows: list[Row] = field(default_factory=list)  # with line breaks inside quotes
     has_quoting: bool = False  # whether any row on one line quotes a cell properly
     has_stray_quotes: bool = False
@@ -78,7 +80,13 @@ def split_rows(path: Path, lines: list[str], layout: Layout, may_join: bool) -> 
             body.empty_count += 1
             continue
         if text.count(NUL) != width - 1 or len(text) > MAX_CELL:
-            text = checked(path, line_number, text, layout)
+            try:
+                text = checked(path, line_number, text, layout)
+            except FileError as error:
+                if not may_be_short_header(text, len(body.rows), layout):
+                    raise
+                body.short_rows[len(body.rows)] = error
+                text += NUL * (width - 1 - text.count(NUL))
         body.rows.append(text)
         body.line_numbers.append(line_number)
     return body
@@ -100,8 +108,7 @@ def checked(path: Path, line_number: int, text: str, layout: Layout) -> str:
     cells = text.split(NUL)
     if max(map(len, cells)) > MAX_CELL:
         raise FileError(path, f"a cell is over the limit of {MAX_CELL:,} characters", line_number)
-    has_header = layout.data_line > layout.start_line
-    if len(cells) == width - 1 and has_header and not layout.headings[-1].strip():
+    if len(cells) == width - 1 and layout.has_header and not layout.headings[-1].strip():
         cells.append("")
     if len(cells) < width or filled(cells[width:]):
         cause = f"expected {width} cells, found {len(cells)}"
@@ -109,6 +116,14 @@ def checked(path: Path, line_number: int, text: str, layout: Layout) -> str:
             cause += "; is a quote out of place?"
         raise FileError(path, cause, line_number)
     return NUL.join(cells[:width])
+
+
+def may_be_short_header(text: str, position: int, layout: Layout) -> bool:
+    """Say whether a row could be one of units, typed without its last separators."""
+    cells = text.split(NUL)
+    is_near_header = layout.has_header and position < MAX_EXTRA_HEADERS
+    is_short = len(cells) < len(layout.headings) and len(text) <= MAX_CELL
+    return is_near_header and is_short and not any(map(is_value, cells))
 
 
 def looks_like_rows(row: Row, lines: list[str], separator: str) -> bool:

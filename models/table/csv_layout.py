@@ -35,6 +35,11 @@ class Layout:
     data_line: int  # the first after the header
     notes: list[str]
 
+    @property
+    def has_header(self) -> bool:
+        """Whether a header stands above the rows."""
+        return self.data_line > self.start_line
+
 
 def find_layout(path: Path, lines: list[str], has_header: bool, expected: list[str]) -> Layout:
     """Find the table. The `expected` column names help to tell its header from a title."""

@@ -31,6 +31,7 @@ class CsvFile:
     names: list[str]  # distinct, and never empty
     start_line: int
     notes: list[str]
+    short_rows: dict[int, FileError]  # padded rows at the top, which only a header may be
     line_numbers: np.ndarray  # (rows,)
     data: np.ndarray  # every cell in UTF-8, with a NUL before and after it
     bounds: np.ndarray  # (columns + 1, rows): where those NULs are
@@ -55,7 +56,10 @@ class CsvFile:
         return replace(self, line_numbers=self.line_numbers[rows], bounds=self.bounds[:, rows])
 
     def without_extra_headers(self, count: int) -> Self:
-        """Pass over the first rows, and say so."""
+        """Pass over the first rows, and say so. No short row may be left."""
+        for position, error in self.short_rows.items():
+            if position >= count:
+                raise error
         if not count:
             return self
         lines = ", ".join(map(str, self.line_numbers[:count]))
@@ -135,6 +139,7 @@ def read_csv(
         names=distinct_names(numbered),
         start_line=layout.start_line,
         notes=layout.notes + body.notes,
+        short_rows=body.short_rows,
         line_numbers=np.array(body.line_numbers),
         data=data,
         bounds=bounds,

@@ -33,10 +33,10 @@ def with_files_mark(file: CsvFile, raw: RawColumn, choices: Choices) -> Choices:
     return replace(choices, ways=[*choices.ways, *marks])
 
 
-def read_numbers(file: CsvFile, raw: RawColumn, choices: Choices) -> ReadTable:
-    """Read a column that must hold numbers. Only their proportions or order count, not a unit."""
-    choices = replace(with_files_mark(file, raw, choices), percent="points")
-    return Schema({raw.name: NumberType()}).read([raw], choices)
+def read_numbers(file: CsvFile, raw: RawColumn, choices: Choices, unit: str = "") -> ReadTable:
+    """Read a column that must hold numbers."""
+    schema = Schema({raw.name: NumberType(unit=unit)})
+    return schema.read([raw], with_files_mark(file, raw, choices))
 
 
 class LabelValues(NamedTuple):
@@ -73,7 +73,8 @@ def read_weights(file: CsvFile, name: str | None, choices: Choices) -> np.ndarra
         unread = [i for i, text in enumerate(raw.texts) if read_number(text) is NOT_A_NUMBER]
         if unread:
             raise TableError(Fault(advice, raw.first_row(unread)))
-        table = read_numbers(file, raw, replace(choices, missing=Missing()))
+        unit = "%" if any("%" in text for text in raw.texts) else ""
+        table = read_numbers(file, raw, replace(choices, missing=Missing()), unit)
         weights = np.asarray(table.columns[raw.name].numbers)
         is_bad = ~(weights >= 0)
         if is_bad.any():

@@ -11,7 +11,7 @@ from ..errors import Fault, Remedy, TableError, quoted
 from ..number_text import is_symbol, read_number
 from ..raw import FRAME, RawColumn, by_row
 from ..text import look_up
-from .base import Readings
+from .base import MAX_LISTED, Column, Readings
 from .quantity import Quantity, answers_among
 
 MAX_SCALE = 20  # distinct numbers. So few are a scale, beside which people write words
@@ -131,6 +131,15 @@ class NumberType(Quantity):
                 raise percent_question(raw, int(doubtful.argmax()))
             if percent == "fraction":
                 column.numbers = np.where(is_other, factor * numbers, numbers)
+
+    def describe(self, raw: RawColumn, column: Column) -> dict[str, str]:
+        lines = super().describe(raw, column)
+        texts = raw.parsed(parse_numbers)
+        positions = np.flatnonzero(texts.is_bound & texts.are_in({self.unit}))
+        bounds = sorted({quoted(raw.texts[position]) for position in positions})
+        if bounds:  # as <1 and 1 are then the same to the model
+            lines["Read at their bound"] = ", ".join(bounds[:MAX_LISTED])
+        return lines
 
     def show(self, value: float) -> str:
         return f"{value:.10g}" if value == round(value) else f"{value:.6g}"
