@@ -111,7 +111,7 @@ def train(model: Net, dataset: BostonDataset, epochs: int) -> None:
     """Ordinary regression. The order is in the targets: a farther miss is a larger error."""
     loader = DataLoader(dataset, batch_size=BATCH_SIZE, shuffle=True)
     optimizer = torch.optim.Adam(model.parameters(), lr=LEARNING_RATE, fused=True)  # fused: faster
-    report_every = max(1, epochs // 5)  # five lines of progress, however long the run
+    report_every = max(1, epochs // 5)  # a few lines of progress, however long the run
     model.train()
     for epoch in range(1, epochs + 1):
         total_loss = 0.0

@@ -118,7 +118,7 @@ def train(classifier: nn.Module, rows: Tensor, answers: Tensor, epochs: int) -> 
     is_yes = (answers > 0).float().unsqueeze(1)  # (rows, 1), like the output
     loader = DataLoader(TensorDataset(rows, is_yes), batch_size=BATCH_SIZE, shuffle=True)
     optimizer = torch.optim.Adam(classifier.parameters(), lr=LEARNING_RATE, fused=True)
-    report_every = max(1, epochs // 5)  # five lines of progress, however long the run
+    report_every = max(1, epochs // 5)  # a few lines of progress, however long the run
     classifier.train()
     for epoch in range(1, epochs + 1):
         total_loss = 0.0
@@ -183,7 +183,7 @@ def run(seed: int, epochs: int) -> None:
 
     rows = extend_rows(train_inputs, k)
     answers = extend_labels(train_labels, k)
-    classifier = make_classifier(columns=rows.shape[1])
+    classifier = make_classifier(columns=INPUTS + k - 1)  # a house, and which question it is
     print(f"Training one yes/no classifier on {len(rows)} extended rows with seed {seed}")
     train(classifier, rows, answers, epochs)
 

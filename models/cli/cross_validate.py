@@ -14,7 +14,6 @@ from ..evaluation.validation import Estimate, cross_validate
 from ..methods import METHODS
 from ..table.dataset import Dataset
 from ..table.errors import on_lines
-from ..table.text import spell
 from ..table.training_file import TrainingFile
 from .flags import check_method, make_model, protect, read_for_training
 from .report import Outcome, Report, periods, verdict
@@ -32,7 +31,7 @@ def run(options: Namespace) -> None:
     methods = options.method or ["extended"]
     for method in methods:
         check_method(METHODS[method], options)
-    training, missing = read_for_training(options)
+    training, missing = read_for_training(options, will_validate=True)
     dataset = training.dataset
     models = {method: make_model(method, options, missing) for method in methods}
     explainer = Explainer(dataset, options.seed) if options.explain or options.explain_all else None
@@ -107,7 +106,7 @@ def write_out_of_fold(options: Namespace, training: TrainingFile, estimate: Esti
     result_of[tested] = np.arange(len(tested))
     results = joined(estimate.results)
     decision = Decision(results.predicted, results.probabilities)
-    classes = [spell(label) for label in dataset.labels.classes]
+    classes = dataset.labels.names
     write_scores(options.out, training.file, classes, decision, result_of, options.range)
 
 
@@ -115,7 +114,7 @@ def print_report(
     options: Namespace, training: TrainingFile, by_audience: dict[str, Estimates]
 ) -> None:
     """Print the measures side by side, and then each estimate in detail."""
-    classes = [spell(label) for label in training.dataset.labels.classes]
+    classes = training.dataset.labels.names
     report = Report(classes, options.range or COVERAGE, options.cost, training.roles.weight)
     outcomes, details = [], []
     for audience, estimates in by_audience.items():

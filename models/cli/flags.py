@@ -55,7 +55,7 @@ def make_model(method: str, options: Namespace, missing: Missing) -> Estimator:
     return model.set_params(cost=options.cost) if options.cost else model
 
 
-def read_for_training(options: Namespace) -> tuple[TrainingFile, Missing]:
+def read_for_training(options: Namespace, will_validate: bool) -> tuple[TrainingFile, Missing]:
     """Read a labelled file, and say what was found."""
     has_header = not options.no_header
     show(f"reading {options.file}")
@@ -73,6 +73,7 @@ def read_for_training(options: Namespace) -> tuple[TrainingFile, Missing]:
         keep=options.keep,
         categorical=options.categorical,
     )
-    training = read_training_file(file, roles, choices_from(options, missing.as_setting()), show)
+    choices = choices_from(options, missing.as_setting())
+    training = read_training_file(file, roles, choices, show, will_validate)
     say(summary(training))
     return training, missing

@@ -4,7 +4,6 @@ import numpy as np
 
 from ..table.dataset import Groupings
 from ..table.groups import count_groups
-from ..table.text import spell
 from ..table.training_file import TrainingFile
 from ..table.types import TYPES
 from ..table.types.base import Unused
@@ -25,9 +24,7 @@ def summary(training: TrainingFile) -> str:
     dataset = training.dataset
     labels = dataset.labels
     counts = np.bincount(labels.ranks, dataset.weights, len(labels.classes))
-    classes = [
-        f"{spell(name)} ({amount(n)})" for name, n in zip(labels.classes, counts, strict=True)
-    ]
+    classes = [f"{name} ({amount(n)})" for name, n in zip(labels.names, counts, strict=True)]
     weighted = f", weighted by {training.roles.weight}" if training.roles.weight else ""
     lines.append(f"Classes of {labels.name}{weighted}: {' < '.join(classes)}")
     if dataset.weighting == "shares":

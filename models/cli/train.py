@@ -17,7 +17,7 @@ def run(options: Namespace) -> None:
     path = options.out or Path("models", f"{options.file.stem}.ordinal.pt")
     protect(path, options.file)
     check_method(METHODS[options.method], options)
-    training, missing = read_for_training(options)
+    training, missing = read_for_training(options, will_validate=False)
     dataset, line_numbers = training.dataset, training.file.line_numbers
     del training  # the file's text is no longer needed, and takes much memory
     for note in grouping_notes(dataset.unit_groups):

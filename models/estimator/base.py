@@ -13,16 +13,15 @@ import numpy as np
 
 from ..decisions import cheapest, cost_matrix, median_rank, shortest_range
 from ..learner.fitted import BuiltIn, fit_built_in
-from ..learner.task import Progress, Task
+from ..learner.task import Task
 from ..table.arguments import Labelled, check_arguments, label_values, to_weights
 from ..table.choices import Choices
 from ..table.dataset import Dataset
 from ..table.errors import callers_level
 from ..table.frames import Frame, one_column, to_frame
 from ..table.header import Header
-from ..table.labels import Labels
-from ..table.raw import by_row
-from ..table.text import look_up, spell
+from ..table.labels import Labels, ranks_among
+from ..table.progress import Progress, silent
 from .conventions import Conventions, check_fitted, warn_of_column_vector
 from .costs import lowest_first
 
@@ -107,8 +106,7 @@ class Estimator(Conventions):
         values, codes, _ = label_values(one_column(y), self.label_.name, self._choices().missing)
         if len(codes) != len(predicted):
             raise ValueError(f"X has {len(predicted)} rows, but y has {len(codes)}")
-        names = [spell(label) for label in self.order_.tolist()]
-        actual = by_row(look_up([spell(value) for value in values], names), codes, -1)
+        actual = ranks_among(self.order_.tolist(), values, codes)
         weights = (codes >= 0) * to_weights(sample_weight, len(predicted))
         return float(np.average(predicted == actual, weights=weights))
 
@@ -151,7 +149,7 @@ class Estimator(Conventions):
             raise ValueError(f"learner must be 'network' or 'logistic', not {self.learner!r}")
 
     def _learn(self, rows: Labelled) -> Learner:
-        return self._train(rows.to_dataset(self._choices()), progress=lambda text: None)
+        return self._train(rows.to_dataset(self._choices()), silent)
 
     def _train(self, dataset: Dataset, progress: Progress) -> BuiltIn:
         task = self._task(len(dataset.labels.classes))

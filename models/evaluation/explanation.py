@@ -9,7 +9,7 @@ from ..estimator.base import Estimator, built_in, decide, read_dataset, task_of
 from ..learner.guest import plain_torch
 from ..learner.what_if import WhatIf
 from ..table.dataset import Dataset
-from ..table.text import spell
+from ..table.progress import silent
 from ..table.types.base import Column, Examples, take
 from .findings import Explanation, Importance
 from .folds import make_folds
@@ -19,6 +19,7 @@ from .validation import cross_validate
 
 ROWS = 1000  # of each fold; a smaller fold is repeated, so that it is shuffled several ways
 ROWS_PER_VALUE = 200  # of each fold, which gives a share to within about a point
+MIN_TREND = 0.5  # of a column's whole effect must lie between its ends, for them to sum it up
 BLANK = "(blank)"
 
 
@@ -31,7 +32,7 @@ def explain(
     dataset = read_dataset(model, X, y, sample_weight, groups)
     explainer = Explainer(dataset, model.seed)
     split = make_folds(dataset, folds, model.seed)
-    cross_validate(model, dataset, split, progress=lambda text: None, inspect=explainer.add_fold)
+    cross_validate(model, dataset, split, silent, inspect=explainer.add_fold)
     return explainer.explanation()
 
 
@@ -101,7 +102,7 @@ class Explainer:
                 for value, row in zip(examples.names, shares.tolist(), strict=True)
             }
         lines.sort(key=lambda line: -line.worsening)
-        return Explanation(lines, tables, [spell(label) for label in classes])
+        return Explanation(lines, tables, self.dataset.labels.names)
 
 
 def examples_of(column: Column) -> Examples:
@@ -120,7 +121,7 @@ def direction(examples: Examples, shares: np.ndarray) -> tuple[str, str, float]:
     low, high = int(expected.argmin()), int(expected.argmax())
     if examples.ends:
         first, last = examples.ends
-        is_trend = abs(expected[last] - expected[first]) >= np.ptp(expected) / 2
+        is_trend = abs(expected[last] - expected[first]) >= MIN_TREND * np.ptp(expected)
         if is_trend:  # and not a peak in the middle, or an effect of the blanks
             low, high = first, last
     return examples.names[low], examples.names[high], float(expected[high] - expected[low])

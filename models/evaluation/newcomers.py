@@ -9,8 +9,8 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from ..estimator.base import Estimator
-from ..learner.task import Progress
 from ..table.dataset import Dataset
+from ..table.progress import Progress
 from .folds import TooFewError, make_folds
 from .margins import mean_and_margin
 from .metrics import joined

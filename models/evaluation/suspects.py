@@ -47,8 +47,10 @@ def find_suspects(dataset: Dataset) -> list[Suspect]:
         candidates[name] = (grouping.astype(float), False)
     suspects = []
     for name, (values, is_ordered) in candidates.items():
+        if name in dataset.groups:
+            continue
         found = summarise_groups(values[sample], ranks, units)
-        if name in dataset.groups or found is None or not found.stand_out(is_ordered):
+        if found is None or not found.stand_out(is_ordered):
             continue
         # Sampling breaks up groups, and so hides how many rows are in one.
         strength = found.explained * min(1, found.row_share * len(dataset) / len(sample))

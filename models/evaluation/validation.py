@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..estimator.base import Decision, Estimator, built_in, decide, fit_dataset, task_of
-from ..learner.task import Progress
 from ..table.dataset import Dataset
+from ..table.progress import Progress
 from ..table.types.base import Columns
 from .folds import Fold
 from .margins import fold_margin

@@ -9,13 +9,14 @@ from ..table.choices import Choices
 from ..table.dataset import Dataset
 from ..table.frames import Frame
 from ..table.header import Header
+from ..table.progress import Progress
 from ..table.schema import Schema
 from ..table.types.base import Columns
 from .features import Features
 from .guest import plain_torch
 from .holdout import CHUNK_CELLS
 from .network import Blend
-from .task import Progress, Rows, Task
+from .task import Rows, Task
 from .training import train
 
 NEW_WORD_SHARE = 0.1  # of a column. A few new words are normal, and not worth a warning

@@ -6,8 +6,6 @@ from dataclasses import dataclass
 import numpy as np
 from torch import Tensor
 
-Progress = Callable[[str], None]
-
 
 @dataclass
 class Task:

@@ -8,6 +8,7 @@ import math
 import torch
 from torch import Tensor
 
+from ..table.progress import Progress
 from ..table.types.base import Columns
 from . import detail
 from .blending import choose_shares, starting_scales
@@ -17,7 +18,7 @@ from .holdout import Holdout
 from .network import Blend, Linear, Network, Part
 from .optimizer import Adam
 from .plan import LONG, SHORT, Plan, for_detail, make_plan
-from .task import Progress, Rows, Task
+from .task import Rows, Task
 
 SCALE_ROWS = 5000  # enough to see which features go with the rank
 

@@ -14,6 +14,7 @@ from .types.base import Columns, take
 # What the weights are: the counts or the percentages of a frequency table, or a survey's weights.
 Weighting = Literal["counts", "shares", "survey"]
 Groupings = dict[str, np.ndarray]
+MAX_CHAIN = 0.5  # of the rows. If groups link more into one piece, no fold of it is a fair test
 
 
 @dataclass
@@ -56,7 +57,8 @@ class Dataset:
         """Whether the groups cross, as students and lecturers do, and so link most of the rows."""
         groupings = [self.copies, *self.groups.values()]
         largest_group = max(np.bincount(grouping).max() for grouping in groupings)
-        return bool(np.bincount(self.linked).max() > max(len(self) / 2, largest_group))
+        largest_chain = np.bincount(self.linked).max()
+        return bool(largest_chain > max(MAX_CHAIN * len(self), largest_group))
 
     @property
     def unit_groups(self) -> Groupings:

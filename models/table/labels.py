@@ -29,6 +29,11 @@ class Labels:
     classes: list[Any]  # lowest first
     ranks: np.ndarray  # (rows,): a position in `classes`, or -1 for a row without a label
 
+    @property
+    def names(self) -> list[str]:
+        """The classes, as a person would write them."""
+        return [spell(label) for label in self.classes]
+
     def take(self, rows: np.ndarray) -> Self:
         """Keep these rows, and all the classes."""
         return replace(self, ranks=self.ranks[rows])
@@ -63,6 +68,12 @@ def rank_labels(name: str, values: list[Any], codes: np.ndarray, order: Sequence
     return Labels(name, classes, by_row(found, codes, -1).astype(np.int64))
 
 
+def ranks_among(classes: list[Any], values: list[Any], codes: np.ndarray) -> np.ndarray:
+    """Rank later labels by known classes. A blank or an unknown label gets -1."""
+    found = look_up([spell(value) for value in values], [spell(label) for label in classes])
+    return by_row(found, codes, -1)
+
+
 def check_count(classes: int) -> None:
     """Refuse labels that give nothing to learn, or that are really measurements."""
     if classes < 2:
@@ -92,7 +103,7 @@ def check_scale(labels: Labels) -> None:
         return
     row = int(np.isin(labels.ranks, [labels.classes.index(label) for label in odd]).argmax())
     remedies = [
-        Remedy("order", tuple(map(spell, labels.classes)), lead="if it is a class"),
+        Remedy("order", tuple(labels.names), lead="if it is a class"),
         Remedy("missing", tuple(map(spell, odd)), labels.name, lead="if it is not"),
     ]
     label = spell(labels.classes[labels.ranks[row]])

@@ -10,13 +10,15 @@ from .choices import Choices
 from .csv_layout import MAX_EXTRA_HEADERS, is_value
 from .csv_reader import CsvFile
 from .errors import FileError, TableError, on_lines
-from .labels import MAX_CLASSES
+from .labels import MAX_CLASSES, ranks_among
 from .order import as_labels, far_off
-from .raw import RawColumn, by_row, no_codes, no_numbers
+from .raw import RawColumn, no_codes, no_numbers
 from .reading import ReadTable
 from .schema import Schema
 from .side_columns import read_label_values
 from .text import look_up, match_headings, spell
+
+MAX_SPELLINGS = 2 * MAX_CLASSES  # of labels. With more, they cannot all be classes or stray words
 
 
 @dataclass
@@ -40,10 +42,10 @@ def read_scoring_file(
     if not file.has_header:
         file = replace(file, names=numbered_as_in_training(file, schema, label))
     used = schema.header.used
-    dropped = {used[position] for position in match_headings(drop, used) if position >= 0}
-    file.find(
-        [name for name in drop if match_headings([name], used) == [-1]]
-    )  # refuse a misspelling
+    positions = {name: match_headings([name], used)[0] for name in drop}
+    dropped = {used[position] for position in positions.values() if position >= 0}
+    not_the_models = [name for name, position in positions.items() if position < 0]
+    file.find(not_the_models)  # refuses a name that the file lacks too
     wanted = [name for name in used if name not in dropped]
     own_names = dict(zip(file.find(wanted), wanted, strict=True))  # the file's name: the model's
     if file.has_header:
@@ -75,9 +77,9 @@ def count_extra_headers(
     file: CsvFile, schema: Schema, own_names: dict[str, str], classes: list[Any], choices: Choices
 ) -> int:
     """Count the top rows that were headers in training too, or that cannot be rows of data."""
+    names = [own_names.get(name, name) for name in file.names]
     count = 0
     for position, row in enumerate(file.first_rows(min(MAX_EXTRA_HEADERS, len(file) - 1))):
-        names = [own_names.get(name, name) for name in file.names]
         cells = dict(zip(names, row, strict=True))
         inputs = {name: cells[name] for name in own_names.values()}
         if any(is_same_row(cells, header) for header in schema.extra_headers):
@@ -132,16 +134,15 @@ def read_truth(
         values, codes, _ = read_label_values(file, name, choices)
     if may_widen and not isinstance(classes[0], str):
         classes = widened(classes, values)
-    texts = [spell(value) for value in values]
-    ranks = by_row(look_up(texts, [spell(label) for label in classes]), codes, -1)
+    ranks = ranks_among(classes, values, codes)
     unknown_rows = np.flatnonzero((ranks < 0) & (codes >= 0))
-    first_unknown = texts[codes[unknown_rows[0]]] if len(unknown_rows) else ""
+    first_unknown = spell(values[codes[unknown_rows[0]]]) if len(unknown_rows) else ""
     return Truth(classes, ranks, unknown_rows, first_unknown)
 
 
 def widened(classes: list[Any], values: list[Any]) -> list[Any]:
     """Make room for numeric labels that training happened not to have, but not for codes."""
-    if len(values) > 2 * MAX_CLASSES:
+    if len(values) > MAX_SPELLINGS:
         return classes
     labels = [as_labels([spell(value)])[0] for value in values]
     wider = sorted({*classes, *(label for label in labels if not isinstance(label, str))})

@@ -95,13 +95,15 @@ def read_grouping(raw: RawColumn) -> np.ndarray:
 
 def read_times(file: CsvFile, name: str, columns: dict[str, Column], choices: Choices) -> Column:
     """Return a column of dates or numbers that puts every row in order."""
-    if name not in columns:
+    if name not in columns:  # it has been dropped as a predictor
         raw = file.column(name)
-        columns = learn_schema([raw], with_files_mark(file, raw, choices), keep=[name])[1].columns
+        _, table = learn_schema([raw], with_files_mark(file, raw, choices), keep=[name])
+        columns = table.columns
+    advice = f"--time needs a date or a number in {name!r}"
     times = columns[name].numbers if name in columns else None
-    is_bad = np.ones(1, bool) if times is None or times.ndim > 1 else np.isnan(times)
-    if is_bad.any():
-        raise TableError(
-            Fault(f"--time needs a date or a number in {name!r}", int(is_bad.argmax()))
-        )
+    if times is None or times.ndim > 1:  # it is empty, or holds words or ticked options
+        raise TableError(Fault(advice, 0))
+    is_blank = np.isnan(times)
+    if is_blank.any():
+        raise TableError(Fault(advice, int(is_blank.argmax())))
     return columns[name]

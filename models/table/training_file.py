@@ -1,6 +1,6 @@
 """Make a Dataset from a file: give each column its role, and leave out the IDs."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -14,13 +14,13 @@ from .groups import count_groups
 from .ids import AN_ID, CONSTANT, EMPTY, REPEATED_ID, ROW_NUMBER, file_reason
 from .labels import Labels, check_scale, rank_labels
 from .order import as_labels
+from .progress import Progress
 from .reading import ReadTable
 from .schema import Schema, learn_schema
 from .side_columns import LabelValues, read_grouping, read_label_values, read_times, read_weights
 from .text import is_blank, normalised
 from .types.base import Column, ColumnType, Unused
 
-Progress = Callable[[str], None]
 NEVER_REPEATS = (AN_ID, ROW_NUMBER, EMPTY, CONSTANT)  # reasons: these columns group nothing
 
 
@@ -82,7 +82,7 @@ class TrainingFile:
 
 
 def read_training_file(
-    file: CsvFile, roles: Roles, choices: Choices, progress: Progress
+    file: CsvFile, roles: Roles, choices: Choices, progress: Progress, will_validate: bool
 ) -> TrainingFile:
     """Read the rows that have a label and a weight."""
     roles = roles.spelled_as_in(file)
@@ -92,15 +92,19 @@ def read_training_file(
     labelled = np.flatnonzero(labels.codes >= 0)
     if not len(labelled):
         raise FileError(file.path, f"the label column {roles.label!r} is empty")
-    weights = read_weights(file.take(labelled), roles.weight, choices)
+    used = file if len(labelled) == len(file) else file.take(labelled)  # as taking copies much
+    weights = read_weights(used, roles.weight, choices)
     rows = labelled[weights > 0]
+    if len(rows) < len(labelled):
+        used = file.take(rows)
 
-    used = file if len(rows) == len(file) else file.take(rows)
     with on_lines(file.path, used.line_numbers):
         schema, table, ranked = read_cells(used, labels.take(rows), roles, choices, progress)
         times = read_times(used, roles.time, table.columns, choices) if roles.time else None
     schema = replace(schema, is_named=file.has_header, extra_headers=extra_headers)
-    groups, others = read_groupings(used, roles, schema)
+    groups = read_groups(used, roles, schema)
+    # Slow, and needed only to find repeated people or to recognise a table of counts.
+    others = read_other_groupings(used, roles, schema) if will_validate or roles.weight else {}
     dataset = make_dataset(schema, table.columns, ranked, weights[weights > 0], groups, others)
     return TrainingFile(
         file=file,
@@ -194,17 +198,22 @@ def rank_file_labels(labels: LabelValues, roles: Roles) -> Labels:
     return ranked
 
 
-def read_groupings(file: CsvFile, roles: Roles, schema: Schema) -> tuple[Groupings, Groupings]:
-    """Return the groups that must stay together, and those of the other unused columns."""
+def read_groups(file: CsvFile, roles: Roles, schema: Schema) -> Groupings:
+    """Return the groups that must stay together."""
     groups = {roles.group: read_grouping(file.column(roles.group))} if roles.group else {}
+    for name, reason in schema.unused.items():
+        if reason == REPEATED_ID:
+            groups.setdefault(name, read_grouping(file.column(name).without_blanks()))
+    return groups
+
+
+def read_other_groupings(file: CsvFile, roles: Roles, schema: Schema) -> Groupings:
+    """Group the rows by each column that has no job, if any of its values repeat."""
     others = {}
-    for name, column_type in schema.types.items():
-        if not isinstance(column_type, Unused) or name in (roles.group, roles.weight):
+    for name, reason in schema.unused.items():
+        if name in (roles.group, roles.weight) or reason in (REPEATED_ID, *NEVER_REPEATS):
             continue
-        if column_type.reason == REPEATED_ID:
-            groups[name] = read_grouping(file.column(name).without_blanks())
-        elif column_type.reason not in NEVER_REPEATS:
-            grouping = read_grouping(file.column(name))
-            if count_groups(grouping) < len(file):
-                others[name] = grouping
-    return groups, others
+        grouping = read_grouping(file.column(name))
+        if count_groups(grouping) < len(file):
+            others[name] = grouping
+    return others

@@ -9,16 +9,13 @@ from models.evaluation.metrics import Predictions, joined
 from models.evaluation.newcomers import try_newcomers
 from models.evaluation.suspects import find_suspects
 from models.evaluation.validation import cross_validate, guess
+from models.table.progress import silent
 
 from . import tables
 from .measure import print_table, timed
 
 RUNS = 100
 NEW_ROWS = 20_000  # on which the true gain is measured
-
-
-def quiet(text):
-    pass
 
 
 def made_up(random, rows, effect, noise_columns):
@@ -28,7 +25,7 @@ def made_up(random, rows, effect, noise_columns):
 
 def five_folds(X, y):
     dataset = read_dataset(ExtendedBinary(), X, y, None, None)
-    return dataset, cross_validate(ExtendedBinary(), dataset, make_folds(dataset, 5, 0), quiet)
+    return dataset, cross_validate(ExtendedBinary(), dataset, make_folds(dataset, 5, 0), silent)
 
 
 def margin_holds(random, rows, effect):
@@ -64,7 +61,7 @@ def second_estimates():
     rows = []
     for name, X, y in tables.suite("field") + tables.suite("unseen"):
         (dataset, first), first_seconds = timed(five_folds, X, y)
-        found, seconds = timed(try_newcomers, ExtendedBinary(), dataset, first, quiet)
+        found, seconds = timed(try_newcomers, ExtendedBinary(), dataset, first, silent)
         suspects = ", ".join(suspect.name for suspect in find_suspects(dataset))
         same, new = (joined(estimate.results).loss() for estimate in (first, found.estimate))
         scores = f"{same:.3f} / {new:.3f}" if found.names else ""
