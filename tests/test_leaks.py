@@ -120,6 +120,14 @@ def test_copies_of_survey_rows_stay_together(validate, random, answers):
     assert result.figure("accuracy") < 0.36
 
 
+@pytest.mark.parametrize("rows", [120, 119])
+def test_copies_of_a_few_survey_rows_stay_together(validate, random, rows):
+    survey = pd.DataFrame(random.integers(5, size=(40, 4))).add_prefix("q")
+    result = validate(pd.concat([survey.assign(grade=np.arange(40) % 4)] * 3)[:rows])
+    assert "repeat an earlier one" in result.out
+    assert "does not clearly beat guessing" in result.out
+
+
 def test_a_plain_file_that_was_pasted_twice_is_noticed(validate, random):
     survey = pd.DataFrame(random.integers(5, size=(150, 3))).add_prefix("q")
     result = validate(pd.concat([survey.assign(grade=np.arange(150) % 4)] * 2))

@@ -10,7 +10,9 @@ import numpy as np
 MIXER = np.uint64(0x9E3779B97F4A7C15)  # a large odd number, which spreads a hash over all its bits
 OVER_CHANCE = 2  # with twice the repeats that chance would give, a repeat is most likely a copy
 RARE = 0.025  # of the rows. If chance repeats no more, the columns are varied enough to tell alone
-MIN_DIFFERENT = 50  # rows; fewer different ones are more like the categories of one column
+# Few different rows that each come many times are more like the categories of one column.
+MIN_DIFFERENT = 50
+MAX_TIMES_COPIED = 5
 MIN_SAME_LABEL = 0.9  # of the repeats. A copy has its original's label, and a chance twin need not
 MIN_CLASSES_PER_CELL = 1.5  # a table of counts lists most of its cells under several classes
 MAX_UNFOLDED = 200_000  # rows; larger counts are shared among about this many
@@ -64,11 +66,12 @@ def has_copies(arrays: Sequence[np.ndarray], ranks: np.ndarray) -> bool:
         return is_beyond_chance
 
     # Plain columns that imply each other, as city and country do, also repeat beyond chance.
-    if different < MIN_DIFFERENT:
+    has_many_different = different >= MIN_DIFFERENT
+    if not has_many_different and rows > MAX_TIMES_COPIED * different:
         return False
     with_labels = row_counts([*arrays, ranks])
     have_same_labels = rows - len(with_labels) >= MIN_SAME_LABEL * repeats
-    is_pasted = np.gcd.reduce(with_labels) > 1  # every row comes twice, say
+    is_pasted = has_many_different and np.gcd.reduce(with_labels) > 1  # every row twice, say
     return bool(is_pasted or (is_beyond_chance and have_same_labels))
 
 
