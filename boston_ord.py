@@ -16,12 +16,12 @@ Run it:  python boston_ord.py
 """
 
 import argparse
+import contextlib
 import io
 import os
 import pickle
 import re
 import zipfile
-import zlib
 from pathlib import Path
 from typing import Any
 
@@ -220,18 +220,6 @@ def run(options: argparse.Namespace) -> None:
 
 # ---- Files and flags: nothing ordinal from here on, so you can skip it ----
 
-# What zipfile and torch.load raise when a file is not as it was written.
-DAMAGE_ERRORS = (
-    zipfile.BadZipFile,
-    zlib.error,
-    pickle.UnpicklingError,
-    EOFError,
-    OSError,
-    OverflowError,
-    RuntimeError,
-    ValueError,
-)
-
 
 def read_table(path: str | Path, k: int) -> tuple[Tensor, Tensor]:
     """Return a file's inputs and labels."""
@@ -319,19 +307,17 @@ def load(model: Net, k: int, path: Path) -> None:
 
 
 def read_saved(path: Path) -> dict[str, Any]:
-    """Return what `save` wrote. With weights_only, a file cannot run code (from torch 2.10 on)."""
-    damaged = ValueError(f"{path}: damaged, or not a saved model; train again")
-    content = path.read_bytes()
+    """Return what `save` wrote. With weights_only, a file cannot run code."""
+    content = io.BytesIO(path.read_bytes())
     try:
-        archive = zipfile.ZipFile(io.BytesIO(content))
-        if archive.testzip() is not None:  # torch.load skips the checksums
-            raise damaged
-        saved = torch.load(io.BytesIO(content), weights_only=True)
-    except DAMAGE_ERRORS:
-        raise damaged from None
-    if not isinstance(saved, dict):
-        raise damaged
-    return saved
+        is_whole = zipfile.ZipFile(content).testzip() is None  # torch.load skips the checksums
+    except Exception:  # each of zip's compression methods raises an error of its own
+        is_whole = False
+    content.seek(0)
+    with contextlib.suppress(pickle.UnpicklingError, RuntimeError):  # not a file of weights
+        if is_whole and isinstance(saved := torch.load(content, weights_only=True), dict):
+            return saved
+    raise ValueError(f"{path}: damaged, or not a saved model; train again")
 
 
 def shapes(weights: dict[str, Tensor]) -> dict[str, torch.Size]:

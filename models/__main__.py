@@ -1,7 +1,6 @@
 """The command line: `python -m models` in a clone, or `ordinal` once installed."""
 
 import gc
-import importlib
 import io
 import signal
 import sys
@@ -9,6 +8,7 @@ from argparse import Namespace
 
 from .cli.arguments import make_parser
 from .cli.terminal import is_closed_pipe, show, silence
+lazy from .cli import cross_validate, score, train
 
 SIGNALLED = 128  # a shell reports a program that a signal stopped as this plus the signal
 SIGPIPE = 13  # which Windows has no name for
@@ -32,10 +32,15 @@ def main() -> None:
 
 
 def run(options: Namespace) -> None:
-    """Import the command only now, since torch takes a second, and run it."""
+    """Run the command, and turn each failure into a message and an exit status."""
     try:
-        name = options.command.replace("-", "_")
-        importlib.import_module(f".cli.{name}", __package__).run(options)
+        match options.command:
+            case "train":
+                train.run(options)
+            case "score":
+                score.run(options)
+            case "cross-validate":
+                cross_validate.run(options)
         sys.stdout.flush()
     except KeyboardInterrupt:
         sys.exit(SIGNALLED + signal.SIGINT)

@@ -28,6 +28,7 @@ NUMBERS = [
     ("$1B", 1e9),
     ("£2bn", 2e9),
     ("-$5", -5),
+    ("\u20c1 250", 250),  # the Saudi riyal, new in Unicode 17
     ("Rs. 1,200.5", 1200.5),
     ("<2", 2),
     (">99", 99),
@@ -35,6 +36,11 @@ NUMBERS = [
     ("≥10", 10),
 ]
 MOMENTS = [
+    ("2020-02-04 12:30:45:123", "2020-02-04 12:30:45.123"),
+    ("2020-02-04T12:30:45:5+01:00", "2020-02-04 11:30:45.5"),
+    ("2020-02-04 12:30:45.", "2020-02-04 12:30:45"),
+    ("2020-02-04 12:30.5", "2020-02-04 12:30:00.5"),
+    ("20200204T12,5Z", "2020-02-04 12:00:00.5"),
     ("2021-03-04T05:06:07+02:00", "2021-03-04 03:06:07"),
     ("Mar 4, 2021 5:06 PM -0330", "2021-03-04 20:36"),
     ("Mar 4, 2021 5:06 PM +01:00", "2021-03-04 16:06"),
@@ -109,7 +115,7 @@ def test_a_duration(text, seconds):
 @given(st.integers(-(10**8), 10**8))
 def test_durations_agree_with_pandas(seconds):
     durations = pd.Series(pd.to_timedelta([seconds, 10**9], "s"))
-    for cells in (durations, durations.map(str), durations.dt.to_pytimedelta().astype(str)):
+    for cells in (durations, durations.map(str), [str(d.to_pytimedelta()) for d in durations]):
         assert read(cells).numbers[0] == seconds
 
 

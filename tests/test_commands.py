@@ -119,8 +119,17 @@ def test_running_out_of_memory_is_one_line(table, train, monkeypatch, error):
     train(table, *ORDER, refused=["t.csv", "out of memory"])
 
 
-@pytest.mark.parametrize(("arguments", "code"), [(["--help"], 0), (["train"], 2)])
-def test_help_and_argument_errors_do_not_wait_for_torch(arguments, code):
+@pytest.mark.parametrize(
+    ("arguments", "code"),
+    [
+        (["--help"], 0),
+        (["train"], 2),
+        (["score", "m.pt", "absent.csv"], 1),
+        (["train", "data/houses.csv", "--label", "prise"], 1),
+        (["cross-validate", "data/houses.csv", "--label", "price"], 1),  # asks for the order
+    ],
+)
+def test_help_errors_and_questions_do_not_wait_for_torch(arguments, code):
     line = [sys.executable, "-X", "importtime", "-m", "models", *arguments]
     result = subprocess.run(line, cwd=ROOT, capture_output=True)
     assert result.returncode == code

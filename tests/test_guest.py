@@ -123,10 +123,9 @@ def test_an_estimator_shows_only_what_the_manual_names(method):
 # ---- scikit-learn ----
 
 
-def test_every_version_of_scikit_learn_sees_a_classifier():
+def test_scikit_learn_sees_a_classifier():
     order = np.argsort(Y)  # so that folds which are not stratified each miss a class
     assert cross_val_score(ExtendedBinary(), X[order], Y[order], cv=3).min() > 0.7
-    assert ExtendedBinary._estimator_type == "classifier"  # what versions before 1.6 read
 
 
 @pytest.fixture
@@ -139,14 +138,22 @@ def test_a_pipeline_scores_with_routing_on(routing):
     assert make_pipeline(StandardScaler(), ExtendedBinary()).fit(X, Y).score(X, Y) > 0.8
 
 
-def test_weights_are_routed_to_fit_and_score(routing):
-    model = (
-        ExtendedBinary().set_fit_request(sample_weight=True).set_score_request(sample_weight=True)
-    )
+@pytest.mark.parametrize("is_requested", [True, False])
+def test_weights_are_routed_to_fit_and_score_even_unasked(routing, is_requested):
+    model = ExtendedBinary()
+    if is_requested:
+        model.set_fit_request(sample_weight=True).set_score_request(sample_weight=True)
     first, rest = np.arange(200), np.arange(200, 300)
     (routed,) = cross_val_score(model, X, Y, cv=[(first, rest)], params={"sample_weight": WEIGHTS})
     direct = ExtendedBinary().fit(X[first], Y[first], WEIGHTS[first])
     assert routed == direct.score(X[rest], Y[rest], WEIGHTS[rest])
+
+
+def test_routed_weights_can_be_declined(routing):
+    model = ExtendedBinary().set_fit_request(sample_weight=False)
+    first, rest = np.arange(200), np.arange(200, 300)
+    (routed,) = cross_val_score(model, X, Y, cv=[(first, rest)], params={"sample_weight": WEIGHTS})
+    assert routed == ExtendedBinary().fit(X[first], Y[first]).score(X[rest], Y[rest], WEIGHTS[rest])
 
 
 def weighted_chances(classifier):
@@ -205,3 +212,11 @@ def test_an_ordered_label_keeps_its_order(make):
 def test_a_table_that_is_no_frame_is_explained(table, advice):
     with pytest.raises(ValueError, match=rf"pass X\.{advice}\(\)"):
         ExtendedBinary().fit(table, Y)
+
+
+@pytest.mark.parametrize("dtype", [pl.Int128, pl.UInt128])
+def test_polars_widest_integers(dtype):
+    narrow = pl.DataFrame({"a": [None, *(100 + 10 * X[1:, 0]).astype(int).tolist()]})
+    expected = ExtendedBinary().fit(narrow, Y).predict_proba(narrow)
+    model = ExtendedBinary().fit(narrow.cast(dtype), pl.Series(Y).cast(dtype))
+    assert np.array_equal(model.predict_proba(narrow.cast(dtype)), expected)

@@ -39,7 +39,7 @@ def test_crossed_ids_are_both_new_in_every_test(validate, fits, random):
     student, lecturer = random.integers(60, size=(2, 1500))
     frame = pd.DataFrame({"student_id": student, "lecturer_id": lecturer, "x": random.random(1500)})
     said = validate(frame.assign(grade=student % 3), "--out", "out.csv", *LOGISTIC).out
-    rows = pd.read_csv("out.csv", float_precision="round_trip")
+    rows = pd.read_csv("out.csv")
     tested = rows[rows.predicted.notna()]
     assert f"only {len(tested)} rows can be tested" in said
     new_in_some_fit = np.zeros(len(tested), bool)

@@ -129,8 +129,8 @@ def test_scikit_learn_tools(method):
 
 
 def test_grid_search_reaches_into_the_classifier():
-    search = GridSearchCV(ExtendedBinary(LogisticRegression()), {"classifier__C": [1e-6, 10]})
-    assert search.fit(X, Y).best_estimator_.classifier_.C == 10
+    search = GridSearchCV(ExtendedBinary(LogisticRegression()), {"classifier__alpha": [1e6, 0.1]})
+    assert search.fit(X, Y).best_estimator_.classifier_.alpha == 0.1
 
 
 def test_sparse_input_from_a_pipeline():

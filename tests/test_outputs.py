@@ -94,3 +94,8 @@ def test_bad_models_are_refused_and_run_nothing(table, train, score):
     torch.save(RunsCode(), "m.pt")
     score(table, refused=["m.pt", "damaged"])
     assert not Path("ran").exists()
+
+
+@pytest.mark.parametrize("path", ["x" * 300, "new/" + "x" * 300, "x" * 300 + "/m.pt"], ids=len)
+def test_a_name_that_is_too_long_is_refused_before_training(table, train, path):
+    assert train(table, *ORDER, "--out", path, refused=[path, "too long"]).out == ""

@@ -208,6 +208,15 @@ def test_damaged_models_are_refused(call):
         call(house_price_ord.main, "--load", refused=["houses.pt", "damaged"])
 
 
+@pytest.mark.parametrize("method", [8, 12, 14, 93], ids=["deflate", "bzip2", "lzma", "zstd"])
+def test_a_damaged_compression_method_is_refused(call, method):
+    call(house_price_ord.main, "--epochs", 1)
+    content = bytearray(Path("models/houses.pt").read_bytes())
+    content[content.index(b"PK\1\2") + 10] = method  # in the first entry of zip's directory
+    Path("models/houses.pt").write_bytes(content)
+    call(house_price_ord.main, "--load", refused=["houses.pt", "damaged"])
+
+
 def test_the_other_demos_model_is_refused(call):
     call(boston_ord.main, "--epochs", 1)
     shutil.copy("models/boston.pt", "models/houses.pt")

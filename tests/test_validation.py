@@ -126,7 +126,9 @@ def test_students_t_agrees_with_scipy(freedom, risk):
 def test_the_check_of_probabilities_agrees_with_scikit_learn(noisy, validate):
     result, rows = validate(noisy, "--out", "out.csv"), pd.read_csv("out.csv")
     chances = rows.filter(like="p_").to_numpy()
-    curve = calibration_curve(np.eye(4)[rows.grade].ravel(), chances.ravel())
+    curve = calibration_curve(
+        np.eye(4)[rows.grade].ravel(), chances.ravel(), n_bins=5, strategy="uniform"
+    )
     for title, shares in zip(["observed ", "Probability predicted"], curve, strict=True):
         assert f"{title}  {'  '.join(f'{share:.2f}' for share in shares)}\n" in result.out
 

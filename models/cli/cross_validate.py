@@ -4,14 +4,9 @@ from argparse import Namespace
 
 import numpy as np
 
-from ..estimator.base import Decision, Estimator
-from ..evaluation.explanation import Explainer
 from ..evaluation.folds import Fold, make_folds
 from ..evaluation.metrics import joined
-from ..evaluation.newcomers import try_newcomers
 from ..evaluation.suspects import find_suspects
-from ..evaluation.validation import Estimate, cross_validate
-from ..methods import METHODS
 from ..table.dataset import Dataset
 from ..table.errors import on_lines
 from ..table.training_file import TrainingFile
@@ -20,17 +15,21 @@ from .report import Outcome, Report, periods, verdict
 from .scores import write_scores
 from .summary import grouping_notes
 from .terminal import say, show
+lazy from ..estimator.base import Decision, Estimator
+lazy from ..evaluation.explanation import Explainer
+lazy from ..evaluation.newcomers import try_newcomers
+lazy from ..evaluation.validation import Estimate, cross_validate
 
 COVERAGE = 0.8  # of the range that is checked, unless --range gives another
 EVERYONE = ""  # the audience of an estimate that stands alone
-Estimates = dict[str, Estimate]  # by method
+type Estimates = dict[str, Estimate]  # by method
 
 
 def run(options: Namespace) -> None:
     protect(options.out, options.file)
     methods = options.method or ["extended"]
     for method in methods:
-        check_method(METHODS[method], options)
+        check_method(method, options)
     training, missing = read_for_training(options, will_validate=True)
     dataset = training.dataset
     models = {method: make_model(method, options, missing) for method in methods}

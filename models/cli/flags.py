@@ -3,8 +3,6 @@
 from argparse import Namespace
 from pathlib import Path
 
-from ..estimator.base import Estimator, ProbabilityEstimator
-from ..methods import METHODS
 from ..storage.safe_write import check_output
 from ..table.choices import Choices, Missing
 from ..table.csv_reader import read_csv
@@ -13,6 +11,8 @@ from ..table.text import match_headings
 from ..table.training_file import Roles, TrainingFile, read_training_file
 from .summary import summary
 from .terminal import say, show
+lazy from ..estimator.base import Estimator, ProbabilityEstimator
+lazy from ..methods import METHODS
 
 
 def protect(out: Path | None, *inputs: Path) -> None:
@@ -40,9 +40,9 @@ def choices_from(options: Namespace, missing: list) -> Choices:
     return Choices.of(missing, options.decimal, options.date_order, options.percent)
 
 
-def check_method(method: type[Estimator], options: Namespace) -> None:
+def check_method(method: str, options: Namespace) -> None:
     """Refuse the flags that only a method with probabilities can follow."""
-    if (options.cost or options.range) and not issubclass(method, ProbabilityEstimator):
+    if (options.cost or options.range) and not issubclass(METHODS[method], ProbabilityEstimator):
         raise ValueError("--cost and --range need probabilities, which midpoint does not give")
 
 

@@ -8,9 +8,9 @@ import numpy as np
 from ..decisions import shortest_range
 from ..evaluation.layout import grid
 from ..evaluation.metrics import Predictions, joined
-from ..evaluation.validation import Estimate
 from ..table.types.base import Column
 from ..table.types.quantity import Quantity
+lazy from ..evaluation.validation import Estimate
 
 ROWS_PER_CLASS = 10  # with fewer, it is no surprise that some class is never predicted
 WHOLE_FROM = 100  # a weighted count this large needs no decimals

@@ -5,11 +5,7 @@ from argparse import Namespace
 
 import numpy as np
 
-from ..estimator.base import Estimator, built_in
 from ..evaluation.metrics import Predictions
-from ..evaluation.validation import guess, predict
-from ..methods import METHOD_NAMES
-from ..storage.model_file import load
 from ..table.choices import listed
 from ..table.csv_reader import CsvFile, read_csv
 from ..table.errors import quoted
@@ -21,12 +17,17 @@ from .report import Outcome, Report
 from .scores import write_scores
 from .summary import blanked_notes
 from .terminal import say, show
+lazy from ..estimator.base import Estimator, built_in
+lazy from ..evaluation.validation import guess, predict
+lazy from ..methods import METHOD_NAMES
+lazy from ..storage.model_file import load
 
 
 def run(options: Namespace) -> None:
     protect(options.out, options.file, options.model)
+    options.file.stat()  # report a missing file now, as loading the model imports torch
     model = load(options.model)
-    check_method(type(model), options)
+    check_method(METHOD_NAMES[type(model)], options)
     if options.cost:
         model.set_params(cost=options.cost)
     schema = built_in(model).schema

@@ -8,12 +8,12 @@ from typing import IO
 import numpy as np
 
 from ..decisions import shortest_range
-from ..estimator.base import Decision
 from ..storage.safe_write import replacing
 from ..table.csv_reader import CsvFile, in_blocks
 from ..table.csv_writer import csv_line, probability_cells, write_header, write_rows
 from ..table.text import match_headings
 from .terminal import show
+lazy from ..estimator.base import Decision
 
 
 def write_scores(

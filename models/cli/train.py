@@ -3,20 +3,19 @@
 from argparse import Namespace
 from pathlib import Path
 
-from ..estimator.base import fit_dataset
-from ..methods import METHODS
-from ..storage.model_file import save
 from ..table.errors import on_lines
 from .flags import check_method, make_model, protect, read_for_training
 from .summary import grouping_notes
 from .terminal import say, show
+lazy from ..estimator.base import fit_dataset
+lazy from ..storage.model_file import save
 
 
 def run(options: Namespace) -> None:
     # The suffix keeps a file called boston.csv from replacing that demo's model.
     path = options.out or Path("models", f"{options.file.stem}.ordinal.pt")
     protect(path, options.file)
-    check_method(METHODS[options.method], options)
+    check_method(options.method, options)
     training, missing = read_for_training(options, will_validate=False)
     dataset, line_numbers = training.dataset, training.file.line_numbers
     del training  # the file's text is no longer needed, and takes much memory

@@ -57,7 +57,7 @@ class LabelFacts(NamedTuple):
     median: int
 
     @classmethod
-    def of(cls, labels: Labels, weights: np.ndarray) -> "LabelFacts":
+    def of(cls, labels: Labels, weights: np.ndarray) -> LabelFacts:
         """Sum up the training labels."""
         frequencies = np.bincount(labels.ranks, weights, len(labels.classes)) / weights.sum()
         return cls(labels.name, np.array(labels.classes), frequencies, median_rank(frequencies))

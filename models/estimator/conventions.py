@@ -16,8 +16,6 @@ METADATA = {"fit": ["sample_weight", "groups"], "score": ["sample_weight"]}
 class Conventions:
     """Settings are the constructor's arguments, and are kept as they were given."""
 
-    _estimator_type = "classifier"  # before version 1.6, scikit-learn looks here and not at tags
-
     def get_params(self, deep: bool = True) -> dict[str, Any]:
         """Return the constructor's arguments and, if deep, theirs."""
         params = {name: getattr(self, name) for name in inspect.signature(type(self)).parameters}
@@ -28,7 +26,7 @@ class Conventions:
         return params
 
     def set_params(self, **params: Any) -> Self:
-        """Change arguments; `classifier__C` reaches into the classifier."""
+        """Change arguments; `classifier__alpha` reaches into the classifier."""
         for path in sorted(params):  # an object comes before its own settings
             name, _, inner = path.partition("__")
             if name not in self.get_params(deep=False):
@@ -47,8 +45,9 @@ class Conventions:
             return get_routing_for_object(self._metadata_request)
         request = MetadataRequest(owner=type(self).__name__)
         for method, names in METADATA.items():
-            for name in names:
-                getattr(request, method).add_request(param=name, alias=None)
+            method_request = getattr(request, method)
+            method_request.requests.update(dict.fromkeys(names))  # None: the user has not chosen
+            method_request.add_auto_request("sample_weight")  # as scikit-learn's own estimators do
         return request
 
     def set_fit_request(self, **requests: bool | str | None) -> Self:
@@ -72,7 +71,7 @@ class Conventions:
         from sklearn.utils import ClassifierTags, InputTags, Tags, TargetTags
 
         return Tags(
-            estimator_type=self._estimator_type,
+            estimator_type="classifier",
             target_tags=TargetTags(required=True),
             classifier_tags=ClassifierTags(),
             input_tags=InputTags(allow_nan=True, sparse=True, string=True),

@@ -13,7 +13,7 @@ SCREEN = 30  # lines of shares; the columns that do not fit are named
 SHADES = ".-:=+*%#"  # from light to dark
 DIGITS = "0123456789"  # in turn, for more classes than there are shades
 
-Shares = dict[str, dict[Any, float]]  # a value, a class, and the share of rows predicted for it
+type Shares = dict[str, dict[Any, float]]  # shares[value][class]
 
 
 class Importance(NamedTuple):

@@ -17,7 +17,7 @@ class Predictions:
     predicted: np.ndarray
     probabilities: np.ndarray | None  # (rows, k), lowest class first
 
-    def take(self, rows: np.ndarray) -> "Predictions":
+    def take(self, rows: np.ndarray) -> Predictions:
         """Keep these rows."""
         chances = None if self.probabilities is None else self.probabilities[rows]
         return Predictions(self.actual[rows], self.weights[rows], self.predicted[rows], chances)

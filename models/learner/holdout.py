@@ -53,7 +53,7 @@ class Holdout:
     def __len__(self) -> int:
         return len(self.ranks)
 
-    def with_features(self, features: Features) -> "Holdout":
+    def with_features(self, features: Features) -> Holdout:
         """Hold out the same rows, expanded in another way."""
         return Holdout(features, self.packed, self.rows, self.task, self.members, self.seed)
 

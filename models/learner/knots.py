@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
-Ramp = tuple[int, float, float]  # the column, where the ramp starts, and its width
+type Ramp = tuple[int, float, float]  # the column, where the ramp starts, and its width
 BINS = 256  # places at which the tree may cut a column
 MIN_LEAF = 3  # rows on either side of a cut
 INDEPENDENT_CUTS = 20  # neighbouring cuts are much alike, so a column offers about so many chances

@@ -22,7 +22,7 @@ BLOCK_CELLS = 100_000  # are packed at a time, to stay in the processor's cache
 TAIL = 0.05  # of a column, at each end, cannot inflate its spread
 MAX_STANDARD = 1e12  # keeps a wild value's square within float32
 
-Named = list[tuple[str, np.ndarray]]  # arrays of one number per row, and the column each is from
+type Named = list[tuple[str, np.ndarray]]  # a column's name, and one number per row
 
 
 @dataclass

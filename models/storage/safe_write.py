@@ -12,6 +12,8 @@ from typing import IO, Any
 def check_output(path: Path, inputs: Sequence[Path] = ()) -> Path:
     """Return where a path really leads, after links and "..", if that may be written."""
     real = Path(os.path.realpath(path))
+    with contextlib.suppress(FileNotFoundError, NotADirectoryError):
+        path.stat()  # raises the errors that `exists` hides, such as a loop of links
     if any(p.exists() and not p.is_file() for p in (path, real)):
         raise ValueError(f"{path}: the output must be an ordinary file")
     if real.exists():
@@ -22,6 +24,13 @@ def check_output(path: Path, inputs: Sequence[Path] = ()) -> Path:
     folder = next(parent for parent in real.parents if parent.exists())
     if not (folder.is_dir() and os.access(folder, os.W_OK)):
         raise ValueError(f"{path}: {folder} is not a folder that can be written to")
+    for name in real.relative_to(folder).parts:  # each is still to be made, and may be too long
+        try:
+            (folder / name).stat()
+        except FileNotFoundError:
+            continue
+        except OSError as error:
+            raise ValueError(f"{path}: {error.strerror}") from None
     return real
 
 

@@ -49,7 +49,7 @@ def read_text(path: Path, encoding: str) -> Text:
         text = io.TextIOWrapper(file, encoding, newline="")
         unread = iter(functools.partial(text.readline, MAX_LINE + 1), "")
         try:
-            for batch in iter(lambda: list(itertools.islice(unread, BATCH)), []):
+            for batch in itertools.batched(unread, BATCH, strict=False):
                 if NUL in "".join(batch):
                     raise not_text
                 lines += batch

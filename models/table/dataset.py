@@ -12,8 +12,8 @@ from .schema import Schema
 from .types.base import Columns, take
 
 # What the weights are: the counts or the percentages of a frequency table, or a survey's weights.
-Weighting = Literal["counts", "shares", "survey"]
-Groupings = dict[str, np.ndarray]
+type Weighting = Literal["counts", "shares", "survey"]
+type Groupings = dict[str, np.ndarray]
 MAX_CHAIN = 0.5  # of the rows. If groups link more into one piece, no fold of it is a fair test
 
 
@@ -56,7 +56,7 @@ class Dataset:
     def is_crossed(self) -> bool:
         """Whether the groups cross, as students and lecturers do, and so link most of the rows."""
         groupings = [self.copies, *self.groups.values()]
-        largest_group = max(np.bincount(grouping).max() for grouping in groupings)
+        largest_group = max(int(np.bincount(grouping).max()) for grouping in groupings)
         largest_chain = np.bincount(self.linked).max()
         return bool(largest_chain > max(MAX_CHAIN * len(self), largest_group))
 
@@ -86,7 +86,7 @@ def make_dataset(
     others: Groupings,
 ) -> Dataset:
     """Put the parts together, and settle once whether rows are counts or copies."""
-    arrays = [array for name in sorted(columns) for array in columns[name].arrays()]
+    arrays = [*columns[name].arrays() for name in sorted(columns)]
     weighting = "survey" if groups else find_weighting(arrays, others, labels.ranks, weights)
     rows = np.arange(len(weights))
     dataset = Dataset(schema, columns, labels, weights, weighting, groups, rows, rows, others)

@@ -34,6 +34,15 @@ CLOCK = re.compile(
     """,
     re.VERBOSE,
 )
+# Fractions of a second that `fromisoformat` refuses: after a colon, or where no seconds are given.
+ODD_FRACTION = re.compile(
+    r"""
+    (?P<day> \d{4} -? (?: \d\d -? \d\d | W \d\d (?: -? \d )? ) \D )
+    (?P<hour> \d\d ) (?: :? (?P<minute> \d\d ) )?+ (?: :? (?P<second> \d\d ) )?+
+    [.,:] (?P<fraction> \d* ) \s? (?P<zone> [Z+-] .* )?
+    """,
+    re.VERBOSE,
+)
 # A shape has a letter for each part: Y is four digits, N two, n one, and M a month's name.
 CERTAIN_SHAPES = {
     "Y[nNM]": "ym",
@@ -72,7 +81,15 @@ def split_date(text: str) -> tuple[str, float]:
 
 def iso_seconds(text: str) -> float:
     """Read a date that is written as ISO 8601 says, or raise a ValueError."""
-    moment = datetime.fromisoformat(text)
+    try:
+        moment = datetime.fromisoformat(text)
+    except ValueError:
+        odd = ODD_FRACTION.fullmatch(text)
+        if not odd:
+            raise
+        day, hour, minute, second, fraction, zone = odd.groups("")
+        clock = f"{hour}:{minute or '00'}:{second or '00'}.{fraction or '0'}"
+        moment = datetime.fromisoformat(day + clock + zone)
     if moment.year not in YEARS:
         return math.nan
     if moment.tzinfo is None:

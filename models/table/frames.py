@@ -42,11 +42,11 @@ class Frame:
         names = self.names or map(str, range(self.width))
         return {name: position for position, name in enumerate(names)}
 
-    def take(self, rows: np.ndarray | slice) -> "Frame":
+    def take(self, rows: np.ndarray | slice) -> Frame:
         """Keep these rows."""
         return Frame(self.grid[rows], self.names, self.gaps)
 
-    def select(self, positions: dict[str, int]) -> "Frame":
+    def select(self, positions: dict[str, int]) -> Frame:
         """Keep the columns at these positions."""
         self.check_complete(positions)
         return Frame(self.grid[:, list(positions.values())], list(positions))
@@ -121,7 +121,7 @@ def to_records(X: Mapping) -> list[Mapping]:
 
 def from_records(records: Sequence[Mapping]) -> Frame:
     """Make a frame from one dict per row. A key that is left out may be misspelled, so note it."""
-    keys = list(dict.fromkeys(key for record in records for key in record))
+    keys = list(dict.fromkeys(*record for record in records))
     cells = np.empty((len(records), len(keys)), object)
     gaps: dict[int, int] = {}
     for row, record in enumerate(records):

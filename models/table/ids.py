@@ -42,7 +42,7 @@ def identities(raw: RawColumn) -> int:
 
 def are_all_different(raw: RawColumn) -> bool:
     """Say whether a column has nearly as many identities as filled cells."""
-    return identities(raw) >= max(MIN_ROWS, NEARLY_ALL * np.count_nonzero(raw.is_filled))
+    return identities(raw) >= max(MIN_ROWS, NEARLY_ALL * int(raw.is_filled.sum()))
 
 
 def reason_to_leave_out(raw: RawColumn, column_type: ColumnType) -> str | None:

@@ -6,8 +6,9 @@ import unicodedata
 from typing import NamedTuple
 
 MAX_LENGTH = 400  # characters; the largest float has 309 digits
+# \u20a0 to \u20cf is the whole of Unicode's Currency Symbols block, so future signs are in it too.
 CURRENCY = (
-    r"[A-Z]{0,3}[$¢£¤¥\u20a0-\u20c0]|(?:kr|Rs|Rp)\.?"
+    r"[A-Z]{0,3}[$¢£¤¥\u20a0-\u20cf]|(?:kr|Rs|Rp)\.?"
     r"|USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|NZD|SEK|NOK|DKK|PLN|BRL|MXN|ZAR"
 )
 WORD = r"[^\W\d_]+"

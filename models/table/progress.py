@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-Progress = Callable[[str], None]
+type Progress = Callable[[str], None]
 
 
 def silent(text: str) -> None:

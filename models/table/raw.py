@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
 import numpy as np
 
@@ -11,7 +11,6 @@ from .text import is_blank, look_up, spell
 
 FRAME = "frame"  # the source of a column that comes from no file
 SAMPLE_TEXTS = 50  # enough to see what kind of text a column holds
-Parsed = TypeVar("Parsed")
 
 
 def factorise(values: Sequence[Hashable]) -> tuple[list[Any], np.ndarray]:
@@ -107,7 +106,7 @@ class RawColumn:
     def _parsed(self) -> dict[Callable, Any]:
         return {}
 
-    def parsed(self, parse: Callable[[list[str]], Parsed]) -> Parsed:
+    def parsed[Parsed](self, parse: Callable[[list[str]], Parsed]) -> Parsed:
         """Parse the texts once, for both recognising and reading them."""
         if parse not in self._parsed:
             self._parsed[parse] = parse(self.texts)
@@ -123,12 +122,12 @@ class RawColumn:
         return column.texts[column.codes[row]]
 
     @property
-    def as_text(self) -> "RawColumn":
+    def as_text(self) -> RawColumn:
         """The same cells with the numbers as texts too, after the texts that there were."""
         return self._with_numbers_as_text or self
 
     @cached_property
-    def _with_numbers_as_text(self) -> "RawColumn | None":  # None, as holding self would be a cycle
+    def _with_numbers_as_text(self) -> RawColumn | None:  # None, as holding self would be a cycle
         rows = np.flatnonzero(~np.isnan(self.values))
         if not len(rows):
             return None

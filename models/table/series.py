@@ -17,6 +17,8 @@ def to_array(values: Any) -> np.ndarray:
     if hasattr(values, "detach"):  # numpy has no bfloat16
         tensor = values.double() if values.is_floating_point() else values
         return tensor.numpy(force=True)
+    if dtype_name(values) in ("Int128", "UInt128"):  # polars has these, and numpy has not
+        return np.array(values.to_list(), dtype=object)
     if np.ma.isMaskedArray(values):
         dtype = float if values.dtype.kind in NUMERIC else object
         return np.ma.filled(values.astype(dtype), np.nan)
@@ -118,8 +120,8 @@ def number_columns(names: Sequence[str], block: np.ndarray) -> list[RawColumn]:
 
 def check_finite(names: Sequence[str], columns: np.ndarray) -> None:
     """Refuse infinity in (columns, rows)."""
-    infinite = np.flatnonzero(np.isinf(columns).any(axis=1))
-    if len(infinite):
+    infinite = np.flatnonzero(np.isinf(columns).any(axis=1)).tolist()
+    if infinite:
         raise ValueError(f"column {names[infinite[0]]!r} holds infinity; use NaN for a blank")
 
 

@@ -46,7 +46,7 @@ class LabelValues(NamedTuple):
     codes: np.ndarray  # (rows,): a position among them, or -1
     blanked: dict[str, int]  # how many cells `missing` emptied, if it names any for this column
 
-    def take(self, rows: np.ndarray) -> "LabelValues":
+    def take(self, rows: np.ndarray) -> LabelValues:
         """Keep these rows, and the values that they have."""
         return LabelValues(*present_only(self.values, self.codes[rows]), self.blanked)
 

@@ -37,7 +37,7 @@ class Roles:
     keep: Sequence[str] = ()
     categorical: Sequence[str] = ()
 
-    def spelled_as_in(self, file: CsvFile) -> "Roles":
+    def spelled_as_in(self, file: CsvFile) -> Roles:
         """Return the same roles under the file's own names."""
 
         def find(name: str) -> str:

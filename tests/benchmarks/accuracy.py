@@ -13,14 +13,20 @@ from .measure import print_table, timed
 from .peers import PEERS
 
 OURS = "ExtendedBinary"
-CONTESTANTS = {OURS: lambda X, y, new: ExtendedBinary().fit(X, y).predict_proba(new)} | PEERS
+
+
+def ours(X, y, new):
+    return timed(lambda: ExtendedBinary().fit(X, y).predict_proba(new))
+
+
+CONTESTANTS = {OURS: ours} | PEERS
 
 
 def judge(contestant, X, y, train, test):
     """Return the ranked probability score, the error of the median class, and the seconds."""
     present, ranks = np.unique(y[train], return_inverse=True)
     chances = np.zeros((len(test), y.max() + 1))
-    chances[:, present], seconds = timed(contestant, X.iloc[train], ranks, X.iloc[test])
+    chances[:, present], seconds = contestant(X.iloc[train], ranks, X.iloc[test])
     below, truth = chances.cumsum(axis=1), y[test, None] <= np.arange(y.max() + 1)
     error = np.abs((below < 0.5).sum(axis=1) - y[test]).mean()
     return np.square(below - truth).sum(axis=1).mean(), error, seconds

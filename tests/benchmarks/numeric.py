@@ -2,25 +2,27 @@
 
 import numpy as np
 import pandas as pd
-from catboost import CatBoostRegressor
 
 from models import ExtendedBinary
 
-from . import peers, tables
+from . import tables
+from .catboost_client import catboost
+from .encoding import as_numbers
 from .measure import print_table, timed
 
 
 def ours(X, y, new):
-    return ExtendedBinary().fit(X, y).predict(new)
+    return timed(lambda: ExtendedBinary().fit(X, y).predict(new))
 
 
 def classifier(X, y, new):
-    return (peers.catboost(X, y, new).cumsum(axis=1) < 0.5).sum(axis=1)
+    chances, seconds = catboost("classifier", X, y, new)
+    return (chances.cumsum(axis=1) < 0.5).sum(axis=1), seconds
 
 
 def regressor(X, y, new):
-    model = CatBoostRegressor(thread_count=1, verbose=0, allow_writing_files=False).fit(X, y)
-    return model.predict(new, thread_count=1).round().clip(0, y.max())
+    ranks, seconds = catboost("regressor", X, y, new)
+    return ranks.round().clip(0, y.max()), seconds
 
 
 CONTESTANTS = {
@@ -34,10 +36,10 @@ def run(suite=None):
     errors, seconds = ({name: [] for name in CONTESTANTS} for _ in range(2))
     for _, X, y in suite or tables.suite("unseen"):
         for train, test in tables.folds(len(y)):
-            rows, new = map(pd.DataFrame, peers.as_numbers(X.iloc[train], X.iloc[test]))
+            rows, new = map(pd.DataFrame, as_numbers(X.iloc[train], X.iloc[test]))
             present, ranks = np.unique(y[train], return_inverse=True)
             for name, contestant in CONTESTANTS.items():
-                predicted, taken = timed(contestant, rows, ranks, new)
+                predicted, taken = contestant(rows, ranks, new)
                 errors[name].append(np.abs(present[predicted.astype(int)] - y[test]).mean())
                 seconds[name].append(taken)
     our_time = sum(seconds["ExtendedBinary"])

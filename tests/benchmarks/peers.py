@@ -1,50 +1,15 @@
-"""The peers. Each takes a raw frame, its ranks and new rows, and returns class probabilities."""
+"""The peers. From a raw frame, its ranks and new rows, each gives probabilities and seconds."""
 
-import numpy as np
-import pandas as pd
-from catboost import CatBoostClassifier
+from functools import partial
+
 from lightgbm import LGBMClassifier
 from mord import LogisticAT
 from pytabkit import RealMLP_TD_Classifier
 from sklearn.ensemble import ExtraTreesClassifier
 
-
-def text_columns(X):
-    return [name for name in X if not pd.api.types.is_numeric_dtype(X[name])]
-
-
-def with_categories(X, new):
-    """Give both frames the training rows' categories; a blank or a new one is "blank"."""
-    X, new = X.copy(), new.copy()
-    for name in text_columns(X):
-        known = sorted({*X[name].dropna().astype(str), "blank"})
-        for frame in (X, new):
-            texts = frame[name].astype(str)
-            frame[name] = pd.Categorical(texts.where(texts.isin(known), "blank"), known)
-    return X, new
-
-
-def without_blanks(X, new):
-    medians = X.median(numeric_only=True).fillna(0)
-    return [frame.fillna(medians) for frame in with_categories(X, new)]
-
-
-def as_numbers(X, new):
-    """One-hot encode, leaving out columns of over 300 categories, and standardise."""
-    many = [name for name in text_columns(X) if X[name].nunique() > 300]
-    X, new = (pd.get_dummies(f.drop(columns=many)).astype(float) for f in without_blanks(X, new))
-    return [((frame - X.mean()) / X.std().replace(0, 1)).to_numpy() for frame in (X, new)]
-
-
-def catboost(X, y, new):
-    X, new = with_categories(X, new)
-    held = np.random.RandomState(0).permutation(len(y)) < len(y) // 5
-    held[np.unique(y, return_index=True)[1]] = False  # training must see every class
-    model = CatBoostClassifier(
-        thread_count=1, verbose=0, allow_writing_files=False, cat_features=text_columns(X)
-    )
-    model.fit(X[~held], y[~held], eval_set=(X[held], y[held]), early_stopping_rounds=50)
-    return model.predict_proba(new, thread_count=1)
+from .catboost_client import catboost
+from .encoding import as_numbers, with_categories, without_blanks
+from .measure import timed
 
 
 def realmlp(X, y, new):
@@ -77,9 +42,9 @@ def mord(X, y, new):
 
 
 PEERS = {
-    "CatBoost": catboost,
-    "RealMLP": realmlp,
-    "LightGBM": lightgbm,
-    "Extra trees": extra_trees,
-    "mord": mord,
+    "CatBoost": partial(catboost, "classifier"),
+    "RealMLP": partial(timed, realmlp),
+    "LightGBM": partial(timed, lightgbm),
+    "Extra trees": partial(timed, extra_trees),
+    "mord": partial(timed, mord),
 }

@@ -25,7 +25,7 @@ WAYS = {
 class Column:
     """A column that has been read. It has numbers, codes, or both."""
 
-    type: "ColumnType"
+    type: ColumnType
     numbers: np.ndarray | None = None  # (rows,), NaN for a blank; for options, (rows, options)
     codes: np.ndarray | None = None  # (rows,): a position in the type's words, or -1
     unseen_count: int = 0  # cells with a word that training never met
@@ -33,16 +33,19 @@ class Column:
     def __len__(self) -> int:
         return len(self.arrays()[0])
 
-    def take(self, rows: np.ndarray) -> "Column":
+    def take(self, rows: np.ndarray) -> Column:
         """Keep these rows."""
         numbers = None if self.numbers is None else self.numbers[rows]
         codes = None if self.codes is None else self.codes[rows]
         return Column(self.type, numbers, codes)
 
-    def followed_by(self, other: "Column") -> "Column":
+    def followed_by(self, other: Column) -> Column:
         """Add another column's rows."""
-        numbers = None if self.numbers is None else np.concatenate([self.numbers, other.numbers])
-        codes = None if self.codes is None else np.concatenate([self.codes, other.codes])
+        numbers = codes = None
+        if self.numbers is not None and other.numbers is not None:
+            numbers = np.concatenate([self.numbers, other.numbers])
+        if self.codes is not None and other.codes is not None:
+            codes = np.concatenate([self.codes, other.codes])
         return Column(self.type, numbers, codes)
 
     def arrays(self) -> list[np.ndarray]:
@@ -63,7 +66,7 @@ class Column:
         return blank
 
 
-Columns = dict[str, Column]
+type Columns = dict[str, Column]
 
 
 def take(columns: Columns, rows: np.ndarray) -> Columns:

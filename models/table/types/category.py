@@ -46,7 +46,7 @@ class CategoryType(ColumnType):
     def as_written(cls, raw: RawColumn) -> Self:
         """Make every spelling a category of its own."""
         groups = by_meaning(raw.as_text.texts)
-        return cls([word for spellings in groups for word in spellings], is_exact=True)
+        return cls([*spellings for spellings in groups], is_exact=True)
 
     def read(self, raw: RawColumn, percent: str | None) -> Readings:
         codes, unseen_count = read_codes(raw, self.words, self.is_exact)
