@@ -13,7 +13,7 @@ from .estimator.base import Decision, Estimator, Learner, ProbabilityEstimator
 from .estimator.classifier import OwnClassifier, fit_own_classifier
 from .extended_binary import class_probabilities, count_yeses, extend_labels
 from .learner.task import Task
-from .table.arguments import Labelled
+from .table.frames.arguments import Labelled
 
 
 def all_ranks(k: int) -> Tensor:

@@ -9,8 +9,8 @@ from conftest import read
 from hypothesis import given
 from hypothesis import strategies as st
 
-from models.table.number_scan import PADDING, scan_numbers
-from models.table.number_text import read_number
+from models.table.cells.numbers import read_number
+from models.table.files.number_scan import PADDING, scan_numbers
 
 NUMBERS = [
     ("1,318.50", 1318.5),

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NoReturn
 
 from ..decisions import COSTS
-from ..table.date_text import ORDERS
+from ..table.cells.dates import ORDERS
 
 METHODS = ["extended", "midpoint", "multiclass"]  # methods.py has them too, but imports torch
 

@@ -9,7 +9,7 @@ from ..evaluation.metrics import joined
 from ..evaluation.suspects import find_suspects
 from ..table.dataset import Dataset
 from ..table.errors import on_lines
-from ..table.training_file import TrainingFile
+from ..table.files.training_file import TrainingFile
 from .flags import check_method, make_model, protect, read_for_training
 from .report import Outcome, Report, periods, verdict
 from .scores import write_scores

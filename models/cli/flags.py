@@ -4,11 +4,11 @@ from argparse import Namespace
 from pathlib import Path
 
 from ..storage.safe_write import check_output
+from ..table.cells.words import match_headings
 from ..table.choices import Choices, Missing
-from ..table.csv_reader import read_csv
+from ..table.files.csv_reader import read_csv
+from ..table.files.training_file import Roles, TrainingFile, read_training_file
 from ..table.order import as_labels
-from ..table.text import match_headings
-from ..table.training_file import Roles, TrainingFile, read_training_file
 from .summary import summary
 from .terminal import say, show
 lazy from ..estimator.base import Estimator, ProbabilityEstimator

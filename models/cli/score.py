@@ -6,12 +6,12 @@ from argparse import Namespace
 import numpy as np
 
 from ..evaluation.metrics import Predictions
+from ..table.cells.words import spell
 from ..table.choices import listed
-from ..table.csv_reader import CsvFile, read_csv
 from ..table.errors import quoted
-from ..table.scoring_file import Truth, read_scoring_file, read_truth
-from ..table.side_columns import read_weights
-from ..table.text import spell
+from ..table.files.csv_reader import CsvFile, read_csv
+from ..table.files.scoring_file import Truth, read_scoring_file, read_truth
+from ..table.files.side_columns import read_weights
 from .flags import check_method, choices_from, missing_from, protect
 from .report import Outcome, Report
 from .scores import write_scores

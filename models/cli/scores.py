@@ -9,9 +9,9 @@ import numpy as np
 
 from ..decisions import shortest_range
 from ..storage.safe_write import replacing
-from ..table.csv_reader import CsvFile, in_blocks
-from ..table.csv_writer import csv_line, probability_cells, write_header, write_rows
-from ..table.text import match_headings
+from ..table.cells.words import match_headings
+from ..table.files.csv_reader import CsvFile, in_blocks
+from ..table.files.csv_writer import csv_line, probability_cells, write_header, write_rows
 from .terminal import show
 lazy from ..estimator.base import Decision
 

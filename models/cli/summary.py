@@ -3,8 +3,8 @@
 import numpy as np
 
 from ..table.dataset import Groupings
+from ..table.files.training_file import TrainingFile
 from ..table.groups import count_groups
-from ..table.training_file import TrainingFile
 from ..table.types import TYPES
 from ..table.types.base import Unused
 from ..table.types.number import NumberType

@@ -14,11 +14,11 @@ import numpy as np
 from ..decisions import cheapest, cost_matrix, median_rank, shortest_range
 from ..learner.fitted import BuiltIn, fit_built_in
 from ..learner.task import Task
-from ..table.arguments import Labelled, check_arguments, label_values, to_weights
 from ..table.choices import Choices
 from ..table.dataset import Dataset
 from ..table.errors import callers_level
-from ..table.frames import Frame, one_column, to_frame
+from ..table.frames.arguments import Labelled, check_arguments, label_values, to_weights
+from ..table.frames.frame import Frame, one_column, to_frame
 from ..table.header import Header
 from ..table.labels import Labels, ranks_among
 from ..table.progress import Progress, silent

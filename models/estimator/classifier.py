@@ -9,9 +9,9 @@ import torch
 
 from ..extended_binary import extend_labels, extend_rows
 from ..learner.task import Task
-from ..table.arguments import Labelled
 from ..table.choices import Choices
-from ..table.frames import Frame
+from ..table.frames.arguments import Labelled
+from ..table.frames.frame import Frame
 from ..table.header import Header
 from .conventions import is_routing_metadata
 

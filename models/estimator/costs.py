@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from ..table.text import look_up, spell
+from ..table.cells.words import look_up, spell
 
 
 def lowest_first(cost: Any, classes: list[Any]) -> Any:

@@ -7,7 +7,7 @@ from torch import Tensor
 
 from ..table.choices import Choices
 from ..table.dataset import Dataset
-from ..table.frames import Frame
+from ..table.frames.frame import Frame
 from ..table.header import Header
 from ..table.progress import Progress
 from ..table.schema import Schema

@@ -6,8 +6,8 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from ..table.cells.words import heading
 from ..table.raw import count_codes
-from ..table.text import heading
 from ..table.types.base import Columns
 from ..table.types.date import DateType
 from .summaries import cycle_numbers, find_cycles, summarise

@@ -5,7 +5,7 @@ from typing import Any
 
 import torch
 
-from ..table.text import spell
+from ..table.cells.words import spell
 
 
 def migrate(saved: dict[str, Any]) -> dict[str, Any]:

@@ -14,7 +14,7 @@ from ..estimator.conventions import check_fitted
 from ..learner.fitted import BuiltIn
 from ..learner.guest import plain_torch
 from ..methods import METHOD_NAMES
-from ..table.text import spell
+from ..table.cells.words import spell
 from . import format_1, format_2
 from .format_3 import FORMAT, describe, rebuild
 from .safe_write import replacing

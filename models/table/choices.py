@@ -7,10 +7,10 @@ from typing import Any, Self
 
 import numpy as np
 
-from .date_text import ORDERS
-from .number_text import read_number
+from .cells.dates import ORDERS
+from .cells.numbers import read_number
+from .cells.words import look_up, match_headings, spell
 from .raw import RawColumn
-from .text import look_up, match_headings, spell
 
 MARKS = {"point": "point", ".": "point", "comma": "comma", ",": "comma"}
 PERCENTS = ("points", "fraction")  # whether 54% is written 54 or 0.54 where there is no sign

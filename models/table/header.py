@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from .text import match_headings
+from .cells.words import match_headings
 
 
 @dataclass

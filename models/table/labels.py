@@ -7,10 +7,10 @@ from typing import Any, Self
 
 import numpy as np
 
+from .cells.words import look_up, meaning, spell
 from .errors import Fault, Remedy, TableError
 from .order import far_off, lone_fractions, natural_order
 from .raw import by_row, count_codes
-from .text import look_up, meaning, spell
 
 MAX_CLASSES = 100  # a label with more is a measurement
 MAX_NAMED = 5  # unknown labels that a message offers to blank

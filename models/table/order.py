@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from .cells.numbers import singular
+from .cells.words import as_written, by_meaning, meaning, spell
 from .errors import Fault, Remedy, TableError
-from .number_text import singular
-from .text import as_written, by_meaning, meaning, spell
 
 NUMBER = r"\d+ (?:\.\d\d?)?"  # with no thousands mark, which could be a decimal mark
 # "3 stars", "$5", "18-24" or "65+".

@@ -7,7 +7,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from .text import is_blank, look_up, spell
+from .cells.words import is_blank, look_up, spell
 
 FRAME = "frame"  # the source of a column that comes from no file
 SAMPLE_TEXTS = 50  # enough to see what kind of text a column holds

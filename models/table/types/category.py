@@ -5,8 +5,8 @@ from typing import Self
 
 import numpy as np
 
+from ..cells.words import as_written, by_meaning, look_up
 from ..raw import FRAME, RawColumn, by_row, count_codes
-from ..text import as_written, by_meaning, look_up
 from .base import MAX_LISTED, Column, ColumnType, Examples, Readings, commonest
 from .date import are_foreign_dates
 from .quantity import Quantity

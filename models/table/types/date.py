@@ -6,8 +6,8 @@ from typing import Self
 
 import numpy as np
 
-from ..date_text import ORDERS, is_date, read_day, split_date
-from ..number_text import is_number
+from ..cells.dates import ORDERS, is_date, read_day, split_date
+from ..cells.numbers import is_number
 from ..raw import RawColumn, factorise
 from .base import Column, Readings
 from .quantity import Quantity, answers_among

@@ -8,7 +8,7 @@ from typing import Self
 
 import numpy as np
 
-from ..date_text import is_date
+from ..cells.dates import is_date
 from ..raw import RawColumn
 from .base import Column, Readings
 from .quantity import Quantity, answers_among

@@ -7,10 +7,10 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
+from ..cells.numbers import is_symbol, read_number
+from ..cells.words import look_up
 from ..errors import Fault, Remedy, TableError, quoted
-from ..number_text import is_symbol, read_number
 from ..raw import FRAME, RawColumn, by_row
-from ..text import look_up
 from .base import MAX_LISTED, Column, Readings
 from .quantity import Quantity, answers_among
 

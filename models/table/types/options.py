@@ -7,8 +7,8 @@ from typing import Self
 
 import numpy as np
 
+from ..cells.words import meaning, normalised
 from ..raw import RawColumn
-from ..text import meaning, normalised
 from .base import Column, ColumnType, Examples, Readings, commonest
 from .number import parse_numbers
 

@@ -6,9 +6,9 @@ from typing import ClassVar
 
 import numpy as np
 
+from ..cells.words import by_meaning, is_word, look_up, meaning
 from ..errors import Fault, Remedy, TableError, quoted
 from ..raw import RawColumn, by_row, count_codes
-from ..text import by_meaning, is_word, look_up, meaning
 from .base import MAX_LISTED, WAYS, Column, ColumnType, Examples, Readings, commonest
 
 MIN_VALUES = 3  # two numbers among words are as well treated as words too

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from .number_text import read_number
+from .numbers import read_number
 
 BLANKS = {"", "?", "na", "n/a", "nan", "null", "<na>", "nat"}
 BLANKS |= {"#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!", "#spill!", "#calc!"}

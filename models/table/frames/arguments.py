@@ -7,19 +7,19 @@ from typing import Any
 
 import numpy as np
 
-from .choices import Choices, Missing
-from .dataset import Dataset, make_dataset
-from .errors import callers_level
-from .frames import Frame, one_column, to_frame
-from .groups import own_groups
-from .labels import Labels, rank_labels
-from .raw import keep_only
-from .reading import ReadTable
-from .schema import Schema, learn_schema
+from ..cells.words import spell
+from ..choices import Choices, Missing
+from ..dataset import Dataset, make_dataset
+from ..errors import callers_level
+from ..groups import own_groups
+from ..labels import Labels, rank_labels
+from ..raw import keep_only
+from ..reading import ReadTable
+from ..schema import Schema, learn_schema
+from ..types.category import UNREADABLE_DATES, CategoryType
+from ..types.date import are_foreign_dates
+from .frame import Frame, one_column, to_frame
 from .series import declared_order, distinct_values, to_array
-from .text import spell
-from .types.category import UNREADABLE_DATES, CategoryType
-from .types.date import are_foreign_dates
 
 
 @dataclass

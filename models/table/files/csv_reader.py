@@ -7,13 +7,13 @@ from typing import Self
 
 import numpy as np
 
+from ..cells.words import distinct_names, match_headings
+from ..errors import FileError, quoted
+from ..raw import RawColumn, factorise, no_codes, no_numbers
 from .csv_body import read_body
 from .csv_layout import SAMPLE_ROWS, find_layout
 from .csv_lines import NUL, read_text
-from .errors import FileError, quoted
 from .number_scan import PADDING, scan_numbers
-from .raw import RawColumn, factorise, no_codes, no_numbers
-from .text import distinct_names, match_headings
 
 BLOCK_ROWS = 16_384  # are worked on at a time, so that they stay in the processor's cache
 MAX_LISTED = 30  # column names in a message

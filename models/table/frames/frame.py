@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from .raw import RawColumn
+from ..cells.words import distinct_names
+from ..raw import RawColumn
 from .series import NUMERIC, number_columns, raw_column, to_array
-from .text import distinct_names
 
 FEW_ROWS = 50  # of a pandas frame are quicker to convert whole than to pick columns from
 CONVERSIONS = {"LazyFrame": "collect", "Table": "to_pandas", "RecordBatch": "to_pandas"}

@@ -3,10 +3,10 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from ..cells.numbers import is_number
+from ..errors import FileError
 from .csv_layout import MAX_EXTRA_HEADERS, Layout, filled, is_value
 from .csv_lines import MAX_CELL, NUL, Row, parse_row, split_plainly
-from .errors import FileError
-from .number_text import is_number
 
 EMPTINESS = NUL + " \t\r\n\xa0"
 MIN_SWALLOWED = 3  # lines that all look like rows. Two often do by chance, if they hold no numbers

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from .errors import FileError
+from ..errors import FileError
 
 MAX_CELL = 1_000_000  # characters
 MAX_LINE = 4_000_000

@@ -6,17 +6,17 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .choices import Choices
+from ..cells.words import look_up, match_headings, spell
+from ..choices import Choices
+from ..errors import FileError, TableError, on_lines
+from ..labels import MAX_CLASSES, ranks_among
+from ..order import as_labels, far_off
+from ..raw import RawColumn, no_codes, no_numbers
+from ..reading import ReadTable
+from ..schema import Schema
 from .csv_layout import MAX_EXTRA_HEADERS, is_value
 from .csv_reader import CsvFile
-from .errors import FileError, TableError, on_lines
-from .labels import MAX_CLASSES, ranks_among
-from .order import as_labels, far_off
-from .raw import RawColumn, no_codes, no_numbers
-from .reading import ReadTable
-from .schema import Schema
 from .side_columns import read_label_values
-from .text import look_up, match_headings, spell
 
 MAX_SPELLINGS = 2 * MAX_CLASSES  # of labels. With more, they cannot all be classes or stray words
 

@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from .raw import RawColumn, by_row, factorise, keep_only, no_codes, no_numbers
-from .text import spell
+from ..cells.words import spell
+from ..raw import RawColumn, by_row, factorise, keep_only, no_codes, no_numbers
 
 NUMERIC = "biuf"  # numpy's kinds of dtype: bool, signed, unsigned and float
 DECLARED_TIMES = {"M": "date", "m": "duration"}

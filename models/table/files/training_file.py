@@ -5,21 +5,21 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from .choices import Choices
+from ..cells.words import is_blank, normalised
+from ..choices import Choices
+from ..dataset import Dataset, Groupings, make_dataset
+from ..errors import Fault, FileError, TableError, on_lines
+from ..groups import count_groups
+from ..ids import AN_ID, CONSTANT, EMPTY, REPEATED_ID, ROW_NUMBER, file_reason
+from ..labels import Labels, check_scale, rank_labels
+from ..order import as_labels
+from ..progress import Progress
+from ..reading import ReadTable
+from ..schema import Schema, learn_schema
+from ..types.base import Column, ColumnType, Unused
 from .csv_layout import count_extra_headers
 from .csv_reader import CsvFile
-from .dataset import Dataset, Groupings, make_dataset
-from .errors import Fault, FileError, TableError, on_lines
-from .groups import count_groups
-from .ids import AN_ID, CONSTANT, EMPTY, REPEATED_ID, ROW_NUMBER, file_reason
-from .labels import Labels, check_scale, rank_labels
-from .order import as_labels
-from .progress import Progress
-from .reading import ReadTable
-from .schema import Schema, learn_schema
 from .side_columns import LabelValues, read_grouping, read_label_values, read_times, read_weights
-from .text import is_blank, normalised
-from .types.base import Column, ColumnType, Unused
 
 NEVER_REPEATS = (AN_ID, ROW_NUMBER, EMPTY, CONSTANT)  # reasons: these columns group nothing
 

@@ -5,9 +5,9 @@ from typing import IO
 
 import numpy as np
 
+from ..cells.numbers import is_number
 from .csv_lines import NUL
 from .csv_reader import CsvFile
-from .number_text import is_number
 
 FORMULA_STARTS = ("=", "+", "-", "@")
 # Excel splits at semicolons in much of Europe, which would make a formula of "a;=1+1".

@@ -5,19 +5,19 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .choices import Choices, Missing
+from ..cells.numbers import NOT_A_NUMBER, read_number
+from ..cells.words import normalised
+from ..choices import Choices, Missing
+from ..errors import Fault, TableError, on_lines
+from ..frames.series import distinct_values, present_only
+from ..groups import own_groups
+from ..order import as_labels, whole_if_possible
+from ..raw import RawColumn, by_row, factorise
+from ..reading import ReadTable
+from ..schema import Schema, learn_schema
+from ..types.base import Column
+from ..types.number import NumberType
 from .csv_reader import CsvFile
-from .errors import Fault, TableError, on_lines
-from .groups import own_groups
-from .number_text import NOT_A_NUMBER, read_number
-from .order import as_labels, whole_if_possible
-from .raw import RawColumn, by_row, factorise
-from .reading import ReadTable
-from .schema import Schema, learn_schema
-from .series import distinct_values, present_only
-from .text import normalised
-from .types.base import Column
-from .types.number import NumberType
 
 
 def with_files_mark(file: CsvFile, raw: RawColumn, choices: Choices) -> Choices:

@@ -6,11 +6,11 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
 
+from ..cells.dates import is_date
+from ..cells.numbers import is_number
+from ..cells.words import heading, is_blank, normalised
+from ..errors import FileError
 from .csv_lines import filled_rows
-from .date_text import is_date
-from .errors import FileError
-from .number_text import is_number
-from .text import heading, is_blank, normalised
 
 SEPARATORS = "\t;,|"  # a tie goes to the first, as a comma may also be a decimal mark
 MAX_COLUMNS = 2000

@@ -1,0 +1,1 @@
+"""What one cell's text is worth: a word, a number or a date."""

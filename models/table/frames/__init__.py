@@ -1,0 +1,1 @@
+"""Arrays, tensors, data frames and dicts. Only Python programs come here."""
