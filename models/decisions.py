@@ -1,11 +1,18 @@
 """From class probabilities, lowest class first, to something to act on: a class or a range."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 COSTS = ("absolute", "accuracy", "balanced")
 DIGITS = 12  # sums of probabilities that agree this far differ only by rounding
+
+
+class Decision(NamedTuple):
+    """What a method makes of a learner's outputs."""
+
+    ranks: np.ndarray
+    probabilities: np.ndarray | None  # (rows, k), lowest class first
 
 
 def cost_matrix(cost: Any, k: int, frequencies: np.ndarray | None) -> np.ndarray:

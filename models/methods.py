@@ -9,8 +9,10 @@ import torch
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits
 
-from .estimator.base import Decision, Estimator, Learner, ProbabilityEstimator
+from .decisions import Decision
+from .estimator.base import Estimator, Learner, ProbabilityEstimator
 from .estimator.classifier import OwnClassifier, fit_own_classifier
+from .estimator.model import Settings
 from .extended_binary import class_probabilities, count_yeses, extend_labels
 from .learner.task import Task
 from .table.frames.arguments import Labelled
@@ -32,7 +34,7 @@ class ExtendedBinary(ProbabilityEstimator):
     classifier: Any = field(default=None, kw_only=False)
     cost: Any = "absolute"
 
-    def _task(self, k: int) -> Task:
+    def task(self, k: int) -> Task:
         """One output per question, each the chance of a yes."""
         answers = extend_labels(all_ranks(k), k).view(k, k - 1)
 
@@ -40,19 +42,24 @@ class ExtendedBinary(ProbabilityEstimator):
             is_yes = is_yes.expand_as(logits)
             return binary_cross_entropy_with_logits(logits, is_yes, reduction="none").sum(dim=-1)
 
-        targets = (answers > 0).float()
-        return Task(targets, torch.sigmoid, torch.logit, loss, has_one_score=True, can_mirror=True)
+        def decode(outputs: np.ndarray) -> Decision:
+            chances = torch.from_numpy(outputs)
+            return Decision(count_yeses(chances).numpy(), class_probabilities(chances).numpy())
 
-    def _decide(self, outputs: np.ndarray) -> Decision:
-        chances = torch.from_numpy(outputs)
-        probabilities = class_probabilities(chances).numpy()
-        if isinstance(self.cost, str) and self.cost == "absolute":
-            return Decision(count_yeses(chances).numpy(), probabilities)
-        return self._cheapest(probabilities)
+        return Task(
+            targets=(answers > 0).float(),
+            link=torch.sigmoid,
+            inverse_link=torch.logit,
+            loss=loss,
+            decode=decode,
+            has_one_score=True,
+            can_mirror=True,
+            decoded_cost="absolute",  # counting the yeses gives the median
+        )
 
-    def _learn(self, rows: Labelled) -> Learner:
+    def _learn(self, rows: Labelled, settings: Settings) -> Learner:
         if self.classifier is None:
-            return super()._learn(rows)
+            return super()._learn(rows, settings)
         return fit_own_classifier(self.classifier, rows)
 
     @property
@@ -67,7 +74,7 @@ class ExtendedBinary(ProbabilityEstimator):
 class Midpoint(Estimator):
     """The scripts' technique: regress towards the middle of each class's interval of 0-1."""
 
-    def _task(self, k: int) -> Task:
+    def task(self, k: int) -> Task:
         """One output. The error is measured in classes, to weigh fairly against the penalties."""
         midpoints = (all_ranks(k).float().unsqueeze(1) + 0.5) / k
 
@@ -75,13 +82,12 @@ class Midpoint(Estimator):
             misses = k * (logits.sigmoid() - targets)
             return misses.square().squeeze(-1)
 
-        return Task(midpoints, torch.sigmoid, torch.logit, loss, has_one_score=True)
+        def decode(outputs: np.ndarray) -> Decision:
+            """Find each output's interval; a boundary goes to the lower class."""
+            boundaries = (np.arange(1, k) / k).astype(outputs.dtype)
+            return Decision(np.searchsorted(boundaries, outputs[:, 0]), None)
 
-    def _decide(self, outputs: np.ndarray) -> Decision:
-        """Find each output's interval; a boundary goes to the lower class."""
-        k = len(self.order_)
-        boundaries = (np.arange(1, k) / k).astype(outputs.dtype)
-        return Decision(np.searchsorted(boundaries, outputs[:, 0]), None)
+        return Task(midpoints, torch.sigmoid, torch.logit, loss, decode, has_one_score=True)
 
 
 @dataclass(kw_only=True, eq=False)
@@ -90,17 +96,18 @@ class Multiclass(ProbabilityEstimator):
 
     cost: Any = "accuracy"
 
-    def _task(self, k: int) -> Task:
+    def task(self, k: int) -> Task:
         """One output per class, with softmax and cross-entropy."""
         one_hots = torch.nn.functional.one_hot(all_ranks(k)).float()
 
         def loss(logits: Tensor, targets: Tensor) -> Tensor:
             return -(targets * logits.log_softmax(dim=-1)).sum(dim=-1)
 
-        return Task(one_hots, partial(torch.softmax, dim=-1), torch.log, loss, has_one_score=False)
+        def decode(probabilities: np.ndarray) -> Decision:
+            return Decision(probabilities.argmax(axis=1), probabilities)
 
-    def _decide(self, outputs: np.ndarray) -> Decision:
-        return self._cheapest(outputs)
+        softmax = partial(torch.softmax, dim=-1)
+        return Task(one_hots, softmax, torch.log, loss, decode, has_one_score=False)
 
 
 METHODS = {"extended": ExtendedBinary, "midpoint": Midpoint, "multiclass": Multiclass}

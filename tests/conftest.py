@@ -14,8 +14,7 @@ from hypothesis import HealthCheck, settings
 
 from models import ExtendedBinary
 from models.__main__ import main as ordinal_main
-from models.estimator.base import read_dataset
-from models.evaluation import validation
+from models.estimator.model import Settings
 
 ROOT = Path(__file__).resolve().parent.parent
 LEVELS = ["low", "medium", "high"]
@@ -127,13 +126,13 @@ def validate(ordinal):
 @pytest.fixture
 def fits(monkeypatch):
     """Record the values of column `x` that each of cross-validation's fits is given."""
-    seen, fit = [], validation.fit_dataset
+    seen, fit = [], Settings.fit
 
     def spy(model, dataset, progress):
         seen.append(dataset.columns["x"].numbers)
         return fit(model, dataset, progress)
 
-    monkeypatch.setattr(validation, "fit_dataset", spy)
+    monkeypatch.setattr(Settings, "fit", spy)
     return seen
 
 
@@ -154,7 +153,7 @@ def read(cells, **settings):
     """Return one column as training reads it."""
     X = pd.DataFrame({"x": cells})
     model = ExtendedBinary(**settings)
-    return read_dataset(model, X, np.arange(len(X)) % 2, None, None).columns["x"]
+    return Settings.of(model).read(X, np.arange(len(X)) % 2).columns["x"]
 
 
 def problem(rows=300, noise=0.15, seed=0):

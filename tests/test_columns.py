@@ -131,6 +131,17 @@ def test_missing_for_a_column_that_is_not_there_is_refused(coded):
         ExtendedBinary(missing={"amuont": 99}).fit(coded[["z"]], coded.grade)
 
 
+def test_a_misspelled_column_in_the_flag_is_refused(train, score, amounts):
+    train(amounts, "--missing", "amuont=99", refused=["t.csv", "no column 'amuont'"])
+    train(amounts, *LOGISTIC)
+    score(amounts, "--missing", "amuont=99", refused=["new.csv", "no column 'amuont'"])
+
+
+def test_a_blank_may_have_an_equals_sign(train, amounts):
+    amounts.loc[3, "amount"] = "n=0"
+    assert "amount (1)" in train(amounts, "--missing", "n=0", "--missing", "<=0", *LOGISTIC).out
+
+
 def test_missing_says_how_many_cells_it_blanked_in_each_column(train, amounts):
     used = amounts[amounts.grade != 2]
     counts = f"z ({sum(used.z == 2)}), grade ({sum(amounts.grade == 2)})\n"

@@ -115,7 +115,7 @@ def test_running_out_of_memory_is_one_line(table, train, monkeypatch, error):
     def fail(*_):
         raise error
 
-    monkeypatch.setattr("models.cli.train.fit_dataset", fail)
+    monkeypatch.setattr("models.estimator.model.Settings.fit", fail)
     train(table, *ORDER, refused=["t.csv", "out of memory"])
 
 

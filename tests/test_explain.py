@@ -10,7 +10,7 @@ from sklearn.inspection import permutation_importance
 from statsmodels.miscmodels.ordinal_model import OrderedModel
 
 from models import ExtendedBinary, Midpoint, Multiclass, explain
-from models.estimator.base import built_in, fit_dataset, read_dataset, task_of
+from models.estimator.model import Settings
 from models.learner.what_if import WhatIf
 from models.table.types.base import take
 
@@ -87,9 +87,10 @@ def test_redoing_one_column_gives_what_redoing_them_all_does(method, random):
             "tools": random.choice(["Go;R", "R;Go", "R", "Go"], 400),
         }
     )
-    dataset = read_dataset(method(), X, (X.x > 0) * 1 + (X.tools == "R"), None, None)
-    model = fit_dataset(method(), dataset, progress=lambda text: None)
-    learner, task = built_in(model), task_of(model)
+    settings = Settings.of(method())
+    dataset = settings.read(X, (X.x > 0) * 1 + (X.tools == "R"))
+    model = settings.fit(dataset)
+    learner, task = model.learner, model.task
     what_if = WhatIf(learner, task, dataset.columns)
     donors = take(dataset.columns, random.permutation(400))
     for name in X:

@@ -8,7 +8,6 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import log_loss
 
 from models import ExtendedBinary, Multiclass
-from models.estimator.base import built_in
 
 
 def fifths(score):
@@ -138,7 +137,7 @@ def test_only_the_weights_proportions_count_and_zero_leaves_a_row_out(random):
 
 
 def ramp_count(model):
-    return len(built_in(model).features.ramps)
+    return len(model.learner_.features.ramps)
 
 
 def test_a_sharp_label_gets_finer_ramps_and_gains_by_them(random):

@@ -22,7 +22,6 @@ from sklearn.utils.estimator_checks import check_estimator
 
 import house_price_ord
 from models import ExtendedBinary, Midpoint, Multiclass
-from models.estimator.base import LabelFacts, decide, task_of
 
 every_method = pytest.mark.parametrize("method", [ExtendedBinary, Midpoint, Multiclass])
 WORDS = np.array(["low", "medium", "high", "top"])
@@ -92,14 +91,13 @@ def test_reversing_the_scale_mirrors_the_result(classifier):
 
 def test_midpoint_encodes_and_decodes_as_the_scripts_do():
     for k in range(2, 101):
-        model = Midpoint()
-        model.label_ = LabelFacts("y", np.arange(k), None, 0)
+        task = Midpoint().task(k)
         targets = house_price_ord.class_to_target(torch.arange(k), k)
-        assert torch.equal(task_of(model).targets[:, 0], targets)
+        assert torch.equal(task.targets[:, 0], targets)
         edges = torch.arange(k + 1) / k
         outputs = torch.cat([targets, edges, edges.nextafter(torch.tensor(1.0))])
         expected = house_price_ord.output_to_class(outputs, k)
-        assert decide(model, outputs[:, None].numpy()).ranks.tolist() == expected.tolist()
+        assert task.decode(outputs[:, None].numpy()).ranks.tolist() == expected.tolist()
 
 
 def frame(inputs):

@@ -7,7 +7,7 @@ from conftest import LOGISTIC, read
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-from models import ExtendedBinary
+from models import ExtendedBinary, load, save
 
 DATES = [
     *("%Y-%m-%d", "%Y/%m/%d", "%Y%m%d", "%Y-%m-%dT%H:%M:%SZ", "%Y-%m-%d %H:%M", "%d/%m/%Y"),
@@ -213,6 +213,40 @@ def test_python_has_a_setting_for_the_mark():
 def test_labels_and_weights_take_the_files_mark(train):
     text = "x;w;grade\n" + "0,5;1,500;1,125\n1,5;2,000;2\n" * 10
     assert "1.125 (15) < 2 (20)" in train(text, "--weight", "w", *LOGISTIC).out
+
+
+def test_a_late_cell_in_another_column_proves_a_weights_mark(train):
+    text = "x;w;grade\n" + "1;1,500;1\n2;2,000;2\n" * 200 + "0,5;1,000;1\n"
+    assert "1 (301) < 2 (400)" in train(text, "--weight", "w", *LOGISTIC).out
+
+
+@pytest.mark.parametrize("mark", [".", ","])
+def test_the_mark_is_given_by_name(mark):
+    with pytest.raises(ValueError, match="decimal must be among point, comma"):
+        read(["1", "2"], decimal=mark)
+
+
+def test_train_saves_its_answers(train):
+    train(sales(), "--decimal", "comma", "--date-order", "mdy", "--percent", "points", *LOGISTIC)
+    model = load("m.pt")
+    assert (model.decimal, model.date_order, model.percent) == ("comma", ["mdy"], "points")
+
+
+@pytest.fixture
+def saved_with_commas(call):
+    X = pd.DataFrame({"kg": ["2", "1.318"] * 20, "z": ["1", "2", "3", "4"] * 10})
+    save(ExtendedBinary(learner="logistic", decimal="comma").fit(X, [0, 1] * 20), "m.pt")
+
+
+def test_score_uses_a_saved_mark_and_says_so(saved_with_commas, score):
+    result = score("kg;z\n1.318;2\n")
+    assert result.scored.predicted.tolist() == [1]
+    assert "kg: read with a decimal comma, as the model's saved setting says" in result.err
+
+
+def test_a_flag_or_a_proof_overrules_a_saved_mark(saved_with_commas, score):
+    assert score("kg;z\n1.318;2\n", "--decimal", "point").scored.predicted.tolist() == [0]
+    assert score("kg;z\n1.318;2.5\n").scored.predicted.tolist() == [0]
 
 
 # ---- Percentages and units ----

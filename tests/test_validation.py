@@ -11,7 +11,7 @@ from scipy import stats
 from sklearn import metrics
 from sklearn.calibration import calibration_curve
 
-from models.evaluation.margins import student
+from models.evaluation.margins import t_critical_value
 
 
 class Run(NamedTuple):
@@ -120,7 +120,9 @@ def test_the_report_fits_a_screen(run):
 @pytest.mark.parametrize("freedom", [1, 2, 4, 30, 5000])
 @pytest.mark.parametrize("risk", [0.05, 0.001])
 def test_students_t_agrees_with_scipy(freedom, risk):
-    assert student(freedom, risk) == pytest.approx(stats.t.isf(risk / 2, freedom), rel=1e-3)
+    assert t_critical_value(freedom, risk) == pytest.approx(
+        stats.t.isf(risk / 2, freedom), rel=1e-3
+    )
 
 
 def test_the_check_of_probabilities_agrees_with_scikit_learn(noisy, validate):

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NoReturn
 
 from ..decisions import COSTS
-from ..table.cells.dates import ORDERS
+from ..table.settings import CHOICES
 
 METHODS = ["extended", "midpoint", "multiclass"]  # methods.py has them too, but imports torch
 
@@ -88,7 +88,7 @@ def make_parser() -> Parser:
     add("--folds", type=at_least(2), default=5, metavar="N", help="default: 5")
     add("--time", metavar="COLUMN", help="always test on later rows than were trained on")
     add("--explain", action="store_true", help="say which columns matter, and what they do")
-    add("--explain-all", action="store_true", help="the same, however many screens it takes")
+    add("--explain-all", action="store_true", help="as --explain, for every column")
     add("--out", type=Path, metavar="CSV", help="write each row's out-of-fold prediction")
     return parser
 
@@ -97,12 +97,19 @@ def add_training_flags(command: Parser) -> None:
     """Add the flags that say what to learn, and from what."""
     add = command.add_argument
     add("--label", required=True, metavar="COLUMN", help="the column to predict")
-    add("--order", type=comma_list, metavar="LOW,...,HIGH", help="needed for text labels")
+    add(
+        "--order",
+        type=comma_list,
+        metavar="LOW,...,HIGH",
+        help="the labels, lowest first; text needs it",
+    )
     add_list(command, "--drop", "COLUMN", "do not use this column")
     add_list(command, "--keep", "COLUMN", "use this column, though it looks like an ID")
-    add_list(command, "--categorical", "COLUMN", "take its cells as categories, as written")
-    add("--group", metavar="COLUMN", help="hold out together the rows that share a value")
-    add("--no-header", action="store_true", help="columns are then numbered from 1")
+    add_list(command, "--categorical", "COLUMN", "treat each spelling in this column as a category")
+    add("--group", metavar="COLUMN", help="keep rows that share this value in one fold")
+    add(
+        "--no-header", action="store_true", help="the file has no header; number its columns from 1"
+    )
     add("--learner", choices=["network", "logistic"], default="network", help="default: network")
     add("--seed", type=at_least(0), default=0, help="default: 0")
 
@@ -112,18 +119,18 @@ def add_file_flags(command: Parser) -> None:
     add = command.add_argument
     add("file", type=Path, metavar="FILE", help="a CSV or similar table")
     add_list(command, "--missing", "[COLUMN=]VALUE", "this value stands for a blank")
-    add("--weight", metavar="COLUMN", help="survey weights, or counts")
-    add("--cost", choices=COSTS, help="what the choice of class aims for")
+    add("--weight", metavar="COLUMN", help="a column of survey weights or counts")
+    add("--cost", choices=COSTS, help="choose the median, the likeliest, or the rare classes")
     add("--encoding", type=encoding, default="utf-8", help="default: utf-8")
 
     answer = command.add_argument_group("answers, if the file leaves a question open").add_argument
-    answer("--decimal", choices=["point", "comma"], help="the decimal mark")
+    answer("--decimal", choices=CHOICES["decimal"], help="the decimal mark")
     purpose = "the order of day, month and year (repeatable)"
-    answer("--date-order", choices=ORDERS, action="append", default=[], help=purpose)
-    answer(
-        "--percent", choices=["points", "fraction"], help="whether 54%% is also written 54 or 0.54"
-    )
-    answer("--line-breaks", choices=["cells", "rows"], help="what those inside quotes belong to")
+    answer("--date-order", choices=CHOICES["date_order"], action="append", help=purpose)
+    purpose = "whether 54%% is written 54 or 0.54 where it has no sign"
+    answer("--percent", choices=CHOICES["percent"], help=purpose)
+    purpose = "whether a quoted line break stays in its cell or ends the row"
+    answer("--line-breaks", choices=["cells", "rows"], help=purpose)
 
 
 def add_range(command: Parser) -> None:

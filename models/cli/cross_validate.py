@@ -4,18 +4,19 @@ from argparse import Namespace
 
 import numpy as np
 
+from ..decisions import Decision
 from ..evaluation.folds import Fold, make_folds
-from ..evaluation.metrics import joined
+from ..evaluation.metrics import concatenate
 from ..evaluation.suspects import find_suspects
 from ..table.dataset import Dataset
 from ..table.errors import on_lines
 from ..table.files.training_file import TrainingFile
 from .flags import check_method, make_model, protect, read_for_training
+from .predictions_file import write_predictions
 from .report import Outcome, Report, periods, verdict
-from .scores import write_scores
 from .summary import grouping_notes
 from .terminal import say, show
-lazy from ..estimator.base import Decision, Estimator
+lazy from ..estimator.model import Settings
 lazy from ..evaluation.explanation import Explainer
 lazy from ..evaluation.newcomers import try_newcomers
 lazy from ..evaluation.validation import Estimate, cross_validate
@@ -32,11 +33,11 @@ def run(options: Namespace) -> None:
         check_method(method, options)
     training, missing = read_for_training(options, will_validate=True)
     dataset = training.dataset
-    models = {method: make_model(method, options, missing) for method in methods}
+    models = {method: Settings.of(make_model(method, options, missing)) for method in methods}
     explainer = Explainer(dataset, options.seed) if options.explain or options.explain_all else None
 
     with on_lines(options.file, training.file.line_numbers):
-        times = training.times.numbers if training.times else None
+        times = training.times.values if training.times else None
         folds = make_folds(dataset, options.folds, options.seed, times)
         for note in time_notes(dataset) if training.times else fold_notes(dataset, folds):
             say(note)
@@ -79,7 +80,7 @@ def time_notes(dataset: Dataset) -> list[str]:
 
 
 def with_newcomers(
-    models: dict[str, Estimator], dataset: Dataset, estimates: Estimates
+    models: dict[str, Settings], dataset: Dataset, estimates: Estimates
 ) -> dict[str, Estimates]:
     """Add a second set of estimates, if new people or the like would clearly fare worse."""
     first, *others = models
@@ -100,13 +101,13 @@ def with_newcomers(
 def write_out_of_fold(options: Namespace, training: TrainingFile, estimate: Estimate) -> None:
     """Write each row with the prediction of a model that had not seen it."""
     dataset = training.dataset
-    tested = training.rows[dataset.origins[estimate.tested]]
+    tested = training.rows[dataset.source_rows[estimate.tested]]
     result_of = np.full(len(training.file), -1)
     result_of[tested] = np.arange(len(tested))
-    results = joined(estimate.results)
+    results = concatenate(estimate.results)
     decision = Decision(results.predicted, results.probabilities)
     classes = dataset.labels.names
-    write_scores(options.out, training.file, classes, decision, result_of, options.range)
+    write_predictions(options.out, training.file, classes, decision, result_of, options.range)
 
 
 def print_report(

@@ -1,14 +1,16 @@
 """Turn the flags that several commands share into the library's objects."""
 
+import re
 from argparse import Namespace
 from pathlib import Path
+from typing import Any
 
 from ..storage.safe_write import check_output
 from ..table.cells.words import match_headings
-from ..table.choices import Choices, Missing
-from ..table.files.csv_reader import read_csv
+from ..table.files.csv_reader import CsvFile, read_csv
 from ..table.files.training_file import Roles, TrainingFile, read_training_file
 from ..table.order import as_labels
+from ..table.settings import CHOICES, Missing, ReadSettings
 from .summary import summary
 from .terminal import say, show
 lazy from ..estimator.base import Estimator, ProbabilityEstimator
@@ -21,8 +23,8 @@ def protect(out: Path | None, *inputs: Path) -> None:
         check_output(out, [*inputs, *Path("/dev/fd").glob("*")])
 
 
-def missing_from(flags: list[str], names: list[str]) -> Missing:
-    """Read each --missing as COLUMN=VALUE if it begins with a column's name, and else as VALUE."""
+def missing_from(flags: list[str], file: CsvFile, names: list[str]) -> Missing:
+    """Read each --missing as COLUMN=VALUE if it begins with one of the names, else as VALUE."""
     missing = Missing()
     for flag in flags:
         for sign in [position for position, character in enumerate(flag) if character == "="]:
@@ -31,13 +33,17 @@ def missing_from(flags: list[str], names: list[str]) -> Missing:
                 missing.by_column.setdefault(names[position], []).append(flag[sign + 1 :])
                 break
         else:
+            column, has_sign, _ = flag.partition("=")
+            if has_sign and re.search(r"\w", column) and not file.holds(flag):
+                file.find([column])  # refuses a misspelled name
             missing.everywhere.append(flag)
     return missing
 
 
-def choices_from(options: Namespace, missing: list) -> Choices:
-    """Return how to read the cells."""
-    return Choices.of(missing, options.decimal, options.date_order, options.percent)
+def settings_from(options: Namespace, missing: Missing) -> dict[str, Any]:
+    """Return the estimator's settings that say how to read cells."""
+    answers = {name: getattr(options, name) for name in CHOICES}
+    return answers | {"missing": missing.as_setting()}
 
 
 def check_method(method: str, options: Namespace) -> None:
@@ -49,9 +55,8 @@ def check_method(method: str, options: Namespace) -> None:
 def make_model(method: str, options: Namespace, missing: Missing) -> Estimator:
     """Return an unfitted model with the settings that the flags give."""
     order = as_labels(options.order) if options.order else None
-    model = METHODS[method](
-        learner=options.learner, order=order, missing=missing.as_setting(), seed=options.seed
-    )
+    reading = settings_from(options, missing)
+    model = METHODS[method](learner=options.learner, order=order, seed=options.seed, **reading)
     return model.set_params(cost=options.cost) if options.cost else model
 
 
@@ -62,7 +67,7 @@ def read_for_training(options: Namespace, will_validate: bool) -> tuple[Training
     file = read_csv(
         options.file, options.encoding, has_header, [options.label], options.line_breaks
     )
-    missing = missing_from(options.missing, file.names)
+    missing = missing_from(options.missing, file, file.names)
     roles = Roles(
         label=options.label,
         order=options.order,
@@ -73,7 +78,7 @@ def read_for_training(options: Namespace, will_validate: bool) -> tuple[Training
         keep=options.keep,
         categorical=options.categorical,
     )
-    choices = choices_from(options, missing.as_setting())
-    training = read_training_file(file, roles, choices, show, will_validate)
+    settings = ReadSettings.of(settings_from(options, missing))
+    training = read_training_file(file, roles, settings, show, will_validate)
     say(summary(training))
     return training, missing

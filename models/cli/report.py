@@ -7,9 +7,8 @@ import numpy as np
 
 from ..decisions import shortest_range
 from ..evaluation.layout import grid
-from ..evaluation.metrics import Predictions, joined
-from ..table.types.base import Column
-from ..table.types.quantity import Quantity
+from ..evaluation.metrics import Predictions, concatenate
+from ..table.files.side_columns import Times
 lazy from ..evaluation.validation import Estimate
 
 ROWS_PER_CLASS = 10  # with fewer, it is no surprise that some class is never predicted
@@ -55,7 +54,7 @@ class Report:
 
     def details(self, outcome: Outcome) -> str:
         """Show the confusion matrix, and check any probabilities against what happened."""
-        rows = joined(outcome.folds)
+        rows = concatenate(outcome.folds)
         confusion = rows.confusion(len(self.classes))
         lines = [
             f"{outcome.title}: true class down, predicted across",
@@ -68,7 +67,7 @@ class Report:
         lines.append("Probability predicted  " + "  ".join(f"{share:.2f}" for share in said))
         lines.append("            observed   " + "  ".join(f"{share:.2f}" for share in seen))
         if self.coverage:
-            lines.append(self.range_check(rows, self.coverage))
+            lines.append(self.range_check(rows, rows.probabilities, self.coverage))
         is_missed = (confusion.sum(axis=0) == 0) & (confusion.sum(axis=1) > 0)
         has_enough_rows = len(rows.actual) >= ROWS_PER_CLASS * len(self.classes)
         if is_missed.any() and has_enough_rows and self.cost != "balanced":
@@ -89,9 +88,9 @@ class Report:
         table += [[title, *map(amount, counts), ""] for title, counts in totals.items()]
         return grid(table)
 
-    def range_check(self, rows: Predictions, coverage: float) -> str:
+    def range_check(self, rows: Predictions, probabilities: np.ndarray, coverage: float) -> str:
         """Say how often the ranges held the truth."""
-        low, high = shortest_range(np.asarray(rows.probabilities), coverage)
+        low, high = shortest_range(probabilities, coverage)
         held = np.average((low <= rows.actual) & (rows.actual <= high), weights=rows.weights)
         width = np.average(high - low + 1, weights=rows.weights)
         whole = "the weight" if self.weight else "rows"
@@ -128,13 +127,12 @@ def verdict(title: str, estimate: Estimate) -> str:
     return f"{title} {outcome}: {figures}"
 
 
-def periods(estimate: Estimate, times: Column) -> str:
+def periods(estimate: Estimate, times: Times) -> str:
     """Show each fold of a split by time, as their mean hides any drift."""
-    assert isinstance(times.type, Quantity)
     rows = [["Period tested", measure_of(estimate), "by guessing"]]
     guesses = estimate.guess_losses()
     for fold, result, guess in zip(estimate.folds, estimate.results, guesses, strict=True):
         rows.append(
-            [times.type.span(times.take(fold.test)), f"{result.loss():.4f}", f"{guess:.4f}"]
+            [times.type.span(times.values[fold.test]), f"{result.loss():.4f}", f"{guess:.4f}"]
         )
     return grid(rows)

@@ -7,18 +7,19 @@ import numpy as np
 
 from ..evaluation.metrics import Predictions
 from ..table.cells.words import spell
-from ..table.choices import listed
 from ..table.errors import quoted
 from ..table.files.csv_reader import CsvFile, read_csv
 from ..table.files.scoring_file import Truth, read_scoring_file, read_truth
 from ..table.files.side_columns import read_weights
-from .flags import check_method, choices_from, missing_from, protect
+from ..table.settings import ReadSettings
+from .flags import check_method, missing_from, protect, settings_from
+from .predictions_file import write_predictions
 from .report import Outcome, Report
-from .scores import write_scores
 from .summary import blanked_notes
 from .terminal import say, show
-lazy from ..estimator.base import Estimator, built_in
-lazy from ..evaluation.validation import guess, predict
+lazy from ..estimator.base import Estimator
+lazy from ..estimator.model import Model, Settings
+lazy from ..evaluation.validation import guess
 lazy from ..methods import METHOD_NAMES
 lazy from ..storage.model_file import load
 
@@ -30,27 +31,29 @@ def run(options: Namespace) -> None:
     check_method(METHOD_NAMES[type(model)], options)
     if options.cost:
         model.set_params(cost=options.cost)
-    schema = built_in(model).schema
+    schema = model.learner_.schema
     label, classes = model.label_.name, model.order_.tolist()
 
     show(f"reading {options.file}")
     names = [*schema.types, label]
     file = read_csv(options.file, options.encoding, schema.is_named, names, options.line_breaks)
-    missing = listed(model.missing) + missing_from(options.missing, names).as_setting()
-    choices = choices_from(options, missing)
-    scoring = read_scoring_file(file, schema, label, classes, choices, options.drop)
+    given = ReadSettings.of(settings_from(options, missing_from(options.missing, file, names)))
+    settings = given.on_top_of(Settings.of(model).reading)
+    scoring = read_scoring_file(file, schema, label, classes, settings, options.drop)
     file = scoring.file
-    weights = read_weights(file, options.weight, choices)
+    weights = read_weights(file, options.weight, settings)
 
-    decision = predict(model, scoring.table.columns)
+    decision = Model.of(model).predict(scoring.table.columns)
     class_names = [spell(label) for label in classes]
-    write_scores(options.out, file, class_names, decision, np.arange(len(file)), options.range)
+    write_predictions(options.out, file, class_names, decision, np.arange(len(file)), options.range)
     notes = file.notes + schema.surprises(scoring.table, tolerated=0)
     if options.missing or any(scoring.table.blanked.values()):
         notes += blanked_notes(scoring.table.blanked)
     if scoring.label:
-        truth = read_truth(file, scoring.label, classes, choices, may_widen=model.order is None)
-        notes.append(row_counts(file, truth))
+        truth = read_truth(
+            file, scoring.label, classes, settings, may_add_classes=model.order is None
+        )
+        notes.append(rows_note(file, truth))
         if weights[truth.ranks >= 0].any():
             results = Predictions(truth.ranks, weights, *decision)
             notes.append(evaluate(model, results, truth.classes, options))
@@ -58,7 +61,7 @@ def run(options: Namespace) -> None:
         say(note, sys.stderr)
 
 
-def row_counts(file: CsvFile, truth: Truth) -> str:
+def rows_note(file: CsvFile, truth: Truth) -> str:
     """Say how many rows the report rests on."""
     counts = f"Rows: {len(file):,} scored, {np.count_nonzero(truth.ranks >= 0):,} with a label"
     if not len(truth.unknown_rows):
@@ -72,7 +75,7 @@ def evaluate(model: Estimator, results: Predictions, classes: list, options: Nam
     """Report on the rows that have a label. There may be more `classes` than the model knows."""
     rows = np.flatnonzero(results.actual >= 0)
     places = np.array([classes.index(label) for label in model.order_.tolist()])
-    guesses = guess(model, results.actual, results.weights)
+    guesses = guess(model.label_, results.actual, results.weights)
     ours = Outcome(METHOD_NAMES[type(model)], [results.take(rows).spread(places, len(classes))])
     baseline = Outcome(Report.BASELINE, [guesses.take(rows).spread(places, len(classes))])
     cost = model.get_params().get("cost")

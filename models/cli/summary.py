@@ -5,9 +5,8 @@ import numpy as np
 from ..table.dataset import Groupings
 from ..table.files.training_file import TrainingFile
 from ..table.groups import count_groups
-from ..table.types import TYPES
+from ..table.types import TITLES
 from ..table.types.base import Unused
-from ..table.types.number import NumberType
 from .report import amount
 
 
@@ -36,8 +35,7 @@ def summary(training: TrainingFile) -> str:
 
 def column_lists(training: TrainingFile) -> list[str]:
     """List the columns under what each type has to say of them."""
-    titles = [NumberType.title] + [column_type.title for column_type in TYPES]
-    lists: dict[str, list[str]] = {title: [] for title in titles}
+    lists: dict[str, list[str]] = {title: [] for title in TITLES}
     table = training.table
     for name, column_type in training.dataset.schema.types.items():
         if not isinstance(column_type, Unused):

@@ -9,7 +9,7 @@ WIDTH = 70  # of the progress line, so that it never wraps
 
 
 def show(text: str) -> None:
-    """Replace the progress line. No text wipes it."""
+    """Replace the progress line. An empty text clears it."""
     if sys.stderr.isatty():
         print(f"\r{text[:WIDTH]:<{WIDTH}}\r", end="", file=sys.stderr, flush=True)
 

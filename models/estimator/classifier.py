@@ -9,10 +9,10 @@ import torch
 
 from ..extended_binary import extend_labels, extend_rows
 from ..learner.task import Task
-from ..table.choices import Choices
 from ..table.frames.arguments import Labelled
 from ..table.frames.frame import Frame
 from ..table.header import Header
+from ..table.settings import ReadSettings
 from .conventions import is_routing_metadata
 
 MAX_EXTENDED = 100_000  # rows at a time when predicting, since extending takes memory
@@ -29,7 +29,7 @@ class OwnClassifier:
     container: type  # of the training rows: numpy's array, or a data frame
 
     def answer(
-        self, frame: Frame, positions: dict[str, int], choices: Choices, task: Task
+        self, frame: Frame, positions: dict[str, int], settings: ReadSettings, task: Task
     ) -> tuple[np.ndarray, list[str]]:
         """Return the chance of a yes to each question, (rows, k-1), and no remarks."""
         frame = frame.select(positions)
@@ -39,7 +39,7 @@ class OwnClassifier:
         return np.concatenate(chances, dtype=float).reshape(-1, self.k - 1), []
 
     def extend(self, frame: Frame) -> Any:
-        """Return the extended rows. Their numbers are what is extended, as cells may be words."""
+        """Extend the row indices, and then look up the rows, since cells may be text."""
         row_numbers = torch.arange(len(frame), dtype=torch.float64, device="cpu")
         extended = extend_rows(row_numbers.unsqueeze(1), self.k).numpy()
         rows, questions = extended[:, 0].astype(int), extended[:, 1:]

@@ -5,8 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from ..estimator.base import Estimator, built_in, decide, read_dataset, task_of
-from ..learner.guest import plain_torch
+from ..estimator.base import Estimator
+from ..estimator.model import Model, Settings
+from ..learner.torch_state import plain_torch
 from ..learner.what_if import WhatIf
 from ..table.dataset import Dataset
 from ..table.progress import silent
@@ -29,10 +30,11 @@ def explain(
     """Cross-validate a model with these settings, and say what each column of X does."""
     if getattr(model, "classifier", None) is not None:
         raise ValueError("for your own classifier, use scikit-learn's permutation_importance")
-    dataset = read_dataset(model, X, y, sample_weight, groups)
-    explainer = Explainer(dataset, model.seed)
-    split = make_folds(dataset, folds, model.seed)
-    cross_validate(model, dataset, split, silent, inspect=explainer.add_fold)
+    settings = Settings.of(model)
+    dataset = settings.read(X, y, sample_weight, groups)
+    explainer = Explainer(dataset, settings.seed)
+    split = make_folds(dataset, folds, settings.seed)
+    cross_validate(settings, dataset, split, silent, inspect=explainer.add_fold)
     return explainer.explanation()
 
 
@@ -54,7 +56,7 @@ class Explainer:
         self.worsenings: dict[str, list[np.ndarray]] = defaultdict(list)  # of those rows' losses
         self.shares: dict[str, list[np.ndarray]] = defaultdict(list)  # (examples, classes)
 
-    def add_fold(self, model: Estimator, test: np.ndarray) -> None:
+    def add_fold(self, model: Model, test: np.ndarray) -> None:
         """Give each column other rows' values, and then each of its examples."""
         chosen = self.random.permutation(test)[:ROWS]
         repeats = ROWS // len(chosen)
@@ -63,14 +65,14 @@ class Explainer:
         chances = self.dataset.weights / self.dataset.weights.sum()
         donor_rows = self.random.choice(len(self.dataset), len(rows), p=chances)
         some = slice(min(len(chosen), ROWS_PER_VALUE))
-        k = len(model.order_)
+        k = len(model.label.classes)
 
         def predictions(outputs: np.ndarray, which: slice = slice(None)) -> Predictions:
-            decision = decide(model, outputs)
+            decision = model.decide(outputs)
             return Predictions(rows.labels.ranks[which], rows.weights[which], *decision)
 
         with plain_torch(with_gradients=False):
-            what_if = WhatIf(built_in(model), task_of(model), rows.columns)
+            what_if = WhatIf(model.learner, model.task, rows.columns)
             donors = what_if.expand(take(self.dataset.columns, donor_rows))
             example_rows = what_if.expand(self.example_rows)
             intact = predictions(what_if.unchanged()).losses()
@@ -94,7 +96,9 @@ class Explainer:
         lines, tables = [], {}
         for name, examples in self.examples.items():
             worsenings = np.concatenate(self.worsenings[name])
-            worsening, noise = mean_and_margin(worsenings, weights, self.dataset.units[rows], risk)
+            worsening, noise = mean_and_margin(
+                worsenings, weights, self.dataset.clusters[rows], risk
+            )
             shares = np.average(self.shares[name], axis=0, weights=fold_weights)
             lines.append(Importance(name, worsening, noise, *direction(examples, shares)))
             tables[name] = {
@@ -116,7 +120,7 @@ def examples_of(column: Column) -> Examples:
 
 
 def direction(examples: Examples, shares: np.ndarray) -> tuple[str, str, float]:
-    """Return two telling values, and how far the expected rank moves from one to the other."""
+    """Return the two values to compare, and how far the expected rank moves between them."""
     expected = shares @ np.arange(shares.shape[1])
     low, high = int(expected.argmin()), int(expected.argmax())
     if examples.ends:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..table.dataset import Dataset
-from ..table.groups import count_groups, deal
+from ..table.groups import count_groups, stratified_group_folds
 
 
 class Fold(NamedTuple):
@@ -39,14 +39,19 @@ def make_folds(
     if available < count:
         what = "rows" if available == len(dataset) else "groups of rows"
         raise TooFewError(f"{available} {what} cannot fill {count} folds; lower --folds")
-    fold_of = deal(dataset.labels.ranks, dataset.linked, count, seed)
+    fold_of = stratified_group_folds(dataset.labels.ranks, dataset.linked, count, seed)
     return [Fold(np.flatnonzero(fold_of != f), np.flatnonzero(fold_of == f)) for f in range(count)]
 
 
 def crossed_folds(dataset: Dataset, count: int, seed: int) -> list[Fold]:
     """Test new students with new lecturers, and train on the rows that share neither with them."""
     groupings = list(dataset.groups.values())
-    dealt = np.array([deal(dataset.labels.ranks, grouping, count, seed) for grouping in groupings])
+    dealt = np.array(
+        [
+            stratified_group_folds(dataset.labels.ranks, grouping, count, seed)
+            for grouping in groupings
+        ]
+    )
     folds = []
     for fold in range(count):
         is_tested = (dealt == fold).all(axis=0)

@@ -10,12 +10,12 @@ GRID = 20_001  # points, which give Student's t to four digits
 
 
 @functools.cache
-def student(freedom: int, risk: float) -> float:
+def t_critical_value(freedom: int, risk: float) -> float:
     """Return the t that is passed, in either direction, with this chance.
 
     With t = sqrt(freedom) tan(angle), the angle's density is cos(angle) ** (freedom - 1).
 
-    >>> round(student(4, 0.05), 3)
+    >>> round(t_critical_value(4, 0.05), 3)
     2.776
     """
     angles = np.linspace(math.pi / 2, 0, GRID)
@@ -31,7 +31,7 @@ def fold_margin(gains: np.ndarray, test_to_train: float) -> float:
     Nadeau and Bengio's correction, from "Inference for the Generalization Error" (2003).
     """
     variance = np.var(gains, ddof=1) * (1 / len(gains) + test_to_train)
-    return student(len(gains) - 1, RISK) * math.sqrt(variance)
+    return t_critical_value(len(gains) - 1, RISK) * math.sqrt(variance)
 
 
 def mean_and_margin(
@@ -45,4 +45,4 @@ def mean_and_margin(
     if count < 2:
         return mean, math.inf
     variance = np.square(by_group).sum() * count / (count - 1)
-    return mean, student(count - 1, risk) * math.sqrt(variance)
+    return mean, t_critical_value(count - 1, risk) * math.sqrt(variance)

@@ -63,7 +63,8 @@ class Predictions:
 
     def calibration(self) -> tuple[np.ndarray, np.ndarray]:
         """Sort the probabilities into bands; return each one's mean, and how often it came true."""
-        chances = np.asarray(self.probabilities)
+        chances = self.probabilities
+        assert chances is not None
         happened = self.actual[:, None] == np.arange(chances.shape[1])
         bands = (chances * BANDS).astype(int).clip(max=BANDS - 1).ravel()
         weights = self.weights.repeat(chances.shape[1])
@@ -74,7 +75,7 @@ class Predictions:
         return said[is_used] / totals[is_used], seen[is_used] / totals[is_used]
 
 
-def joined(parts: list[Predictions]) -> Predictions:
+def concatenate(parts: list[Predictions]) -> Predictions:
     """Put several folds' rows together."""
     chances = [part.probabilities for part in parts if part.probabilities is not None]
     return Predictions(

@@ -8,12 +8,12 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from ..estimator.base import Estimator
+from ..estimator.model import Settings
 from ..table.dataset import Dataset
 from ..table.progress import Progress
 from .folds import TooFewError, make_folds
 from .margins import mean_and_margin
-from .metrics import joined
+from .metrics import concatenate
 from .suspects import find_suspects
 from .validation import Estimate, cross_validate
 
@@ -32,7 +32,7 @@ class Newcomers:
 
 
 def try_newcomers(
-    model: Estimator, dataset: Dataset, first: Estimate, progress: Progress
+    settings: Settings, dataset: Dataset, first: Estimate, progress: Progress
 ) -> Newcomers:
     """Hold out one suspect after another, and keep those that make a clear difference."""
     found = Newcomers(dataset, first)
@@ -43,11 +43,11 @@ def try_newcomers(
         tried.add(name)
         grouped = replace(found.dataset, groups=found.dataset.groups | {name: grouping})
         try:
-            folds = make_folds(grouped, len(first.folds), model.seed)
+            folds = make_folds(grouped, len(first.folds), settings.seed)
         except TooFewError:
             found.untestable.append(name)
             continue
-        estimate = cross_validate(model, grouped, folds, progress)
+        estimate = cross_validate(settings, grouped, folds, progress)
         if is_clearly_worse(estimate, found.estimate, grouped):
             found = replace(found, dataset=grouped, estimate=estimate, names=[*found.names, name])
             suspects = [suspect for suspect in find_suspects(grouped) if suspect.name not in tried]
@@ -59,8 +59,8 @@ def is_clearly_worse(second: Estimate, first: Estimate, dataset: Dataset) -> boo
     rows, in_second, in_first = np.intersect1d(second.tested, first.tested, return_indices=True)
     if not len(rows):
         return False
-    first_losses = joined(first.results).losses()[in_first]
-    second_losses = joined(second.results).losses()[in_second]
+    first_losses = concatenate(first.results).losses()[in_first]
+    second_losses = concatenate(second.results).losses()[in_second]
     differences = second_losses - first_losses
-    worsening, margin = mean_and_margin(differences, dataset.weights[rows], dataset.units[rows])
+    worsening, margin = mean_and_margin(differences, dataset.weights[rows], dataset.clusters[rows])
     return bool(worsening > max(margin, MIN_WORSENING * first.guess_losses().mean()))

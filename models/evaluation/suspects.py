@@ -22,7 +22,7 @@ STRENGTH_TIMES_GROUPS = 4.5
 STANDARD_ERRORS = 4  # beyond chance, even among a thousand columns
 MIN_ROUGHNESS = 0.3  # neighbouring IDs' means differ as much as any two (1); a trend's hardly (0)
 MIN_FRACTION_STRENGTH = 0.5  # fractions are seldom IDs, and often scores that happen to repeat
-FRACTION_DISCOUNT = 0.9  # a person's height marks them as well as their ID, but names them worse
+FRACTION_DISCOUNT = 0.9  # prefer an ID to a measurement that groups the rows equally well
 
 
 class Suspect(NamedTuple):
@@ -40,16 +40,16 @@ def find_suspects(dataset: Dataset) -> list[Suspect]:
     if len(dataset) > SAMPLE_ROWS:
         sample = random.choice(len(dataset), SAMPLE_ROWS, replace=False)
     ranks = dataset.labels.ranks[sample]
-    units = dataset.units[sample]
+    clusters = dataset.clusters[sample]
 
-    candidates = {name: identities(column) for name, column in dataset.columns.items()}
+    candidates = {name: values_of(column) for name, column in dataset.columns.items()}
     for name, grouping in dataset.others.items():
         candidates[name] = (grouping.astype(float), False)
     suspects = []
     for name, (values, is_ordered) in candidates.items():
         if name in dataset.groups:
             continue
-        found = summarise_groups(values[sample], ranks, units)
+        found = summarise_groups(values[sample], ranks, clusters)
         if found is None or not found.stand_out(is_ordered):
             continue
         # Sampling breaks up groups, and so hides how many rows are in one.
@@ -72,14 +72,13 @@ def strength_needed(name: str, groups: int, is_fraction: bool) -> float:
     return max(least, STRENGTH_TIMES_GROUPS / groups)
 
 
-def identities(column: Column) -> tuple[np.ndarray, bool]:
-    """Return a number for each row's value, NaN for a blank, and whether their order means much."""
-    if column.numbers is None:
-        codes = np.asarray(column.codes)
-        return np.where(codes < 0, np.nan, codes), False
-    if column.numbers.ndim > 1:  # ticked options name nobody
-        return np.full(len(column), np.nan), False
-    return column.numbers, True
+def values_of(column: Column) -> tuple[np.ndarray, bool]:
+    """Return a number for each row's value, NaN for a blank, and whether they have an order."""
+    values = column.type.ordered_values(column)
+    if values is not None:
+        return values, True
+    codes = column.parts.get("codes", np.full(len(column), -1))
+    return np.where(codes < 0, np.nan, codes), False
 
 
 def grouping_of(values: np.ndarray) -> np.ndarray:
@@ -110,11 +109,13 @@ class GroupMeans(NamedTuple):
         return bool(is_beyond_chance and is_rough)
 
 
-def summarise_groups(values: np.ndarray, ranks: np.ndarray, units: np.ndarray) -> GroupMeans | None:
-    """Group the rows by value. Rows of one unit stay together anyway, so they count once."""
+def summarise_groups(
+    values: np.ndarray, ranks: np.ndarray, clusters: np.ndarray
+) -> GroupMeans | None:
+    """Group the rows by value. Rows of one cluster stay together anyway, so they count once."""
     known = np.flatnonzero(~np.isnan(values))
     groups = np.unique(values[known], return_inverse=True)[1]
-    pairs = groups * (units.max() + 1) + units[known]
+    pairs = groups * (clusters.max() + 1) + clusters[known]
     once = np.unique(pairs, return_index=True)[1]
     groups = groups[once]
     own_ranks = ranks[known[once]]

@@ -5,10 +5,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..estimator.base import Decision, Estimator, built_in, decide, fit_dataset, task_of
+from ..estimator.model import LabelFacts, Model, Settings
 from ..table.dataset import Dataset
 from ..table.progress import Progress
-from ..table.types.base import Columns
 from .folds import Fold
 from .margins import fold_margin
 from .metrics import Predictions
@@ -46,11 +45,11 @@ class Estimate:
 
 
 def cross_validate(
-    model: Estimator,
+    settings: Settings,
     dataset: Dataset,
     folds: list[Fold],
     progress: Progress,
-    inspect: Callable[[Estimator, np.ndarray], None] | None = None,
+    inspect: Callable[[Model, np.ndarray], None] | None = None,
 ) -> Estimate:
     """Fit and test fold by fold. `inspect` is shown each fitted model, and its test rows."""
     results, guesses = [], []
@@ -59,23 +58,18 @@ def cross_validate(
         def show(text: str, number: int = number) -> None:
             progress(f"fold {number} of {len(folds)}: {text}")
 
-        fitted = fit_dataset(model, dataset.take(fold.train), show)
+        fitted = settings.fit(dataset.take(fold.train), show)
         test = dataset.take(fold.test)
-        results.append(Predictions(test.labels.ranks, test.weights, *predict(fitted, test.columns)))
-        guesses.append(guess(fitted, test.labels.ranks, test.weights))
+        results.append(Predictions(test.labels.ranks, test.weights, *fitted.predict(test.columns)))
+        guesses.append(guess(fitted.label, test.labels.ranks, test.weights))
         if inspect:
             inspect(fitted, fold.test)
     return Estimate(folds, results, guesses)
 
 
-def predict(model: Estimator, columns: Columns) -> Decision:
-    """Return what a model says about columns that have been read."""
-    return decide(model, built_in(model).outputs(columns, task_of(model)))
-
-
-def guess(model: Estimator, actual: np.ndarray, weights: np.ndarray) -> Predictions:
+def guess(label: LabelFacts, actual: np.ndarray, weights: np.ndarray) -> Predictions:
     """Return what could be said from the training labels alone: their median and frequencies."""
-    frequencies = model.label_.frequencies
+    frequencies = label.frequencies
     if frequencies is not None:
         frequencies = np.broadcast_to(frequencies, (len(actual), len(frequencies)))
-    return Predictions(actual, weights, np.full(len(actual), model.label_.median), frequencies)
+    return Predictions(actual, weights, np.full(len(actual), label.median), frequencies)

@@ -1,4 +1,4 @@
-"""How far to trust each feature before training, and each part of the model after it."""
+"""Each feature's starting scale, and each part's share of the final blend."""
 
 import math
 from collections.abc import Callable
@@ -41,12 +41,12 @@ def starting_scales(
     spreads = variances.clamp(min=MIN_SPREAD**2).sqrt()  # (members, features)
     correlations = (shares * residuals) @ inputs / (spreads * rank_spreads)
 
-    # The chance that a feature matters, if beforehand only one of them all was expected to.
+    # The posterior chance that a feature matters, from a prior of one in all the features.
     effective_rows = 1 / shares.square().sum(dim=1, keepdim=True).clamp(min=TINY)
     evidence = effective_rows * correlations**2 / 2
     relevance = torch.sigmoid(evidence - math.log(len(features)))
 
-    columns = len(features.packing.numeric) + len(features.packing.coded)
+    columns = len(features.packing.encoders) + len(features.packing.coded)
     floor = min(1, len(ranks) / (ROWS_PER_COLUMN * columns))
     linear = LINEAR_EFFECT * (floor + (1 - floor) * relevance) / spreads
     linear[:, features.ramp_features] = 0

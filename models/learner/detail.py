@@ -1,4 +1,4 @@
-"""Give a trained network finer ramps on the columns that it leans on most."""
+"""Give a trained network finer ramps on the columns that it relies on most."""
 
 from dataclasses import replace
 
@@ -41,7 +41,7 @@ def reliance(holdout: Holdout, network: Part) -> Tensor:
     return torch.bincount(holdout.features.sources, (strengths * spreads).mean(dim=0))
 
 
-def widened(part: Part, before: Features, after: Features, scale: float) -> Part:
+def with_finer_inputs(part: Part, before: Features, after: Features, scale: float) -> Part:
     """Return a part that takes the new ramps too, and so far gives them no weight."""
     at = before.ramp_features.stop
     count = len(after) - len(before)

@@ -20,10 +20,10 @@ import torch
 from torch import Tensor
 
 from ..table.groups import count_groups
+from ..table.rows import Rows
 from ..table.types.base import Columns
-from .knots import quantile_ramps, telling_columns, tree_steps
+from .knots import informative_columns, quantile_ramps, tree_steps
 from .packing import MIN_SAMPLE, Packing, learn_packing, sample_for
-from .task import Rows
 
 MAX_RAMPED = 100  # columns. In a wider table the others keep their plain values, for speed
 SOFT_LIMIT = 3  # standard deviations, which a clipped value approaches
@@ -100,10 +100,12 @@ def learn_features(columns: Columns, rows: Rows, ramps: int, depth: int) -> tupl
     packing, packed, one_hots = learn_packing(columns, rows)
     sample = sample_for(rows, len(packing.scaling))
     numbers = packed.numpy()[sample, : len(packing.scaling)]
-    knots = quantile_ramps(numbers, telling_columns(numbers, rows.ranks[sample], MAX_RAMPED), ramps)
-    if depth:  # rows of one group are no better evidence than one row
-        caution = len(sample) / count_groups(rows.groups[sample])
-        knots += tree_steps(numbers, rows.ranks[sample], depth, caution)
+    knots = quantile_ramps(
+        numbers, informative_columns(numbers, rows.ranks[sample], MAX_RAMPED), ramps
+    )
+    if depth:  # count each cluster as one observation
+        cluster_size = len(sample) / count_groups(rows.clusters[sample])
+        knots += tree_steps(numbers, rows.ranks[sample], depth, cluster_size)
     uncentred = Features(
         packing,
         ramps=torch.tensor(list(dict.fromkeys(knots)), dtype=torch.float32).reshape(-1, 3),

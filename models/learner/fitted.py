@@ -1,22 +1,23 @@
 """The built-in learner once it is trained: from typed columns to a method's outputs."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 from torch import Tensor
 
-from ..table.choices import Choices
 from ..table.dataset import Dataset
 from ..table.frames.frame import Frame
 from ..table.header import Header
 from ..table.progress import Progress
+from ..table.rows import Rows
 from ..table.schema import Schema
+from ..table.settings import ReadSettings
 from ..table.types.base import Columns
 from .features import Features
-from .guest import plain_torch
 from .holdout import CHUNK_CELLS
 from .network import Blend
-from .task import Rows, Task
+from .task import Task
+from .torch_state import plain_torch
 from .training import train
 
 NEW_WORD_SHARE = 0.1  # of a column. A few new words are normal, and not worth a warning
@@ -24,7 +25,7 @@ MIN_WIDTH = 100  # the hidden layers are about this wide, however few the featur
 
 
 @dataclass
-class BuiltIn:
+class FittedLearner:
     """Everything that turns a table's cells into outputs."""
 
     schema: Schema
@@ -38,11 +39,11 @@ class BuiltIn:
         return self.schema.header
 
     def answer(
-        self, frame: Frame, positions: dict[str, int], choices: Choices, task: Task
+        self, frame: Frame, positions: dict[str, int], settings: ReadSettings, task: Task
     ) -> tuple[np.ndarray, list[str]]:
         """Read a frame. Return its outputs, and remarks on whatever is unlike training."""
-        choices = replace(choices, missing=choices.missing.for_columns(self.header.names))
-        table = self.schema.read(frame.raw_columns(positions), choices)
+        settings = settings.for_columns(self.header.names)
+        table = self.schema.read(frame.raw_columns(positions), settings)
         return self.outputs(table.columns, task), self.schema.surprises(table, NEW_WORD_SHARE)
 
     def outputs(self, columns: Columns, task: Task) -> np.ndarray:
@@ -62,13 +63,13 @@ class BuiltIn:
         return 1 - outputs[:, ::-1] if self.is_mirrored else outputs
 
 
-def fit_built_in(
+def fit_learner(
     dataset: Dataset, task: Task, learner: str, seed: int, progress: Progress
-) -> BuiltIn:
+) -> FittedLearner:
     """Train on a dataset.
 
-    Where it can, training faces the same way, with the first off-centre row on the low side. A
-    reversed scale then gives the very same network, and an exactly mirrored result.
+    If the method allows, flip the ranks to one standard direction, in which the first off-centre
+    row is low. A reversed scale then gives the very same network, and an exactly mirrored result.
     """
     ranks = dataset.labels.ranks
     top = len(dataset.labels.classes) - 1
@@ -76,6 +77,6 @@ def fit_built_in(
     is_mirrored = task.can_mirror and bool(2 * first_off_centre > top)
     if is_mirrored:
         ranks = top - ranks
-    rows = Rows(ranks, dataset.weights / dataset.weights.mean(), dataset.units)
+    rows = Rows(ranks, dataset.weights / dataset.weights.mean(), dataset.clusters)
     features, model = train(dataset.columns, rows, task, learner, seed, progress)
-    return BuiltIn(dataset.schema, features, model, is_mirrored)
+    return FittedLearner(dataset.schema, features, model, is_mirrored)

@@ -1,4 +1,4 @@
-"""The training rows, and which of them each member learns from and is judged on."""
+"""The training rows, and each member's split into training and validation."""
 
 import math
 from collections.abc import Iterator
@@ -7,11 +7,12 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from ..table.groups import count_groups, deal
+from ..table.groups import count_groups
+from ..table.rows import Rows
 from .features import Features
-from .task import Rows, Task
+from .task import Task
 
-MIN_ROWS = 10  # with fewer, none can be spared for judging
+MIN_ROWS = 10  # with fewer, none can be spared for validation
 MIN_FOLDS = 5  # so that a member holds out at most a fifth of the rows,
 MAX_HELD = 4000  # and about this many, which is enough to see small gains
 PSEUDO_COUNT = 0.5  # added to each class, so that one without rows has a finite logit
@@ -36,16 +37,16 @@ class Holdout:
         counts = torch.bincount(self.ranks, weights, len(task.targets)) + PSEUDO_COUNT
         self.start = task.inverse_link(counts @ task.targets / counts.sum())
 
-        groups = count_groups(rows.groups)
-        self.can_judge = groups > 1 and len(rows) >= MIN_ROWS
+        groups = count_groups(rows.clusters)
+        self.can_validate = groups > 1 and len(rows) >= MIN_ROWS
         folds = min(groups, max(MIN_FOLDS, len(rows) // MAX_HELD))
-        fold_of = deal(rows.ranks, rows.groups, folds, seed)
+        fold_of = rows.folds(folds, seed)
         is_held = fold_of == np.arange(min(members, folds))[:, None]  # (members, rows)
-        learns_from = ~is_held if self.can_judge else np.ones_like(is_held)
+        learns_from = ~is_held if self.can_validate else np.ones_like(is_held)
         self.weights = weights * torch.from_numpy(learns_from)
 
         held, is_real = padded_rows(is_held, rows.sample(len(rows)))
-        self.held_groups = rows.groups[held.numpy()]
+        self.held_groups = rows.clusters[held.numpy()]
         self.held_weights = weights[held] * is_real
         self.held_inputs = torch.stack([features.expand(packed[some]) for some in held])
         self.held_targets = task.targets[self.ranks[held]]
@@ -76,7 +77,7 @@ class Holdout:
                 yield (self.task.loss(logits, targets[batch]) * weights[:, batch]).sum()
 
     def shuffled_chunks(self, size: int, random: torch.Generator) -> Iterator[Tensor]:
-        """Yield row numbers for a few whole batches at a time, as expanding them is quicker so."""
+        """Yield the row numbers of a few batches at a time, as they expand faster together."""
         batches = min(1 + CHUNK_CELLS // (size * len(self.features)), MAX_CHUNK_BATCHES)
         epochs = math.ceil(batches * size / len(self))
         while True:

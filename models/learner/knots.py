@@ -8,7 +8,7 @@ import numpy as np
 type Ramp = tuple[int, float, float]  # the column, where the ramp starts, and its width
 BINS = 256  # places at which the tree may cut a column
 MIN_LEAF = 3  # rows on either side of a cut
-INDEPENDENT_CUTS = 20  # neighbouring cuts are much alike, so a column offers about so many chances
+INDEPENDENT_CUTS = 20  # neighbouring cuts are correlated, so a column counts as this many tests
 MARGIN = 1.5  # a cut must explain this many times what the luckiest cut of pure noise would
 
 
@@ -48,8 +48,8 @@ def chance_gain(columns: int) -> float:
     return 2 * np.log(INDEPENDENT_CUTS * columns)
 
 
-def telling_columns(numbers: np.ndarray, ranks: np.ndarray, most: int) -> list[int]:
-    """Return all the columns or, if they are over `most`, the best that one cut shows to matter."""
+def informative_columns(numbers: np.ndarray, ranks: np.ndarray, most: int) -> list[int]:
+    """Return all the columns or, if there are over `most`, those with the best single cuts."""
     columns = numbers.shape[1]
     if columns <= most:
         return list(range(columns))
@@ -60,12 +60,14 @@ def telling_columns(numbers: np.ndarray, ranks: np.ndarray, most: int) -> list[i
     return sorted(best[best_gains[best] > chance_gain(columns)].tolist())
 
 
-def tree_steps(numbers: np.ndarray, ranks: np.ndarray, depth: int, caution: float) -> list[Ramp]:
+def tree_steps(
+    numbers: np.ndarray, ranks: np.ndarray, depth: int, cluster_size: float
+) -> list[Ramp]:
     """Return a steep ramp at each cut of a regression tree on the ranks."""
     if not numbers.shape[1]:
         return []
     ordered, edges, bins = binned(numbers)
-    cuts = grow_tree(bins, ranks, depth, min_gain=caution * MARGIN * chance_gain(len(bins)))
+    cuts = grow_tree(bins, ranks, depth, min_gain=cluster_size * MARGIN * chance_gain(len(bins)))
 
     steps = []
     for position, low in sorted({(column, float(edges[column, edge])) for column, edge in cuts}):

@@ -41,7 +41,7 @@ class Part(nn.Module):
             scale, first = scale[:, features], first[:, features]
         if inputs.shape[-2] == 1:  # the same thing, and quicker for one row
             return (inputs * scale.mT) @ first
-        if first.shape[-1] == 1:  # and this way round is one plain product
+        if first.shape[-1] == 1:  # for one sum, a single matrix product is quicker
             return ((scale * first).mT @ inputs.mT).mT
         return torch.bmm(inputs.expand(len(first), -1, -1), scale * first)
 

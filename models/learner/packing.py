@@ -1,6 +1,7 @@
 """Pack typed columns into one compact matrix: standardised numbers, and then category codes."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
+from dataclasses import dataclass
 
 import numpy as np
 import torch
@@ -8,62 +9,51 @@ from torch import Tensor
 
 from ..table.cells.words import heading
 from ..table.raw import count_codes
-from ..table.types.base import Columns
-from ..table.types.date import DateType
-from .summaries import cycle_numbers, find_cycles, summarise
-from .task import Rows
+from ..table.rows import Rows
+from ..table.types.base import Columns, Encoder
+from .target_encoding import target_encode
 
-MAX_ONE_HOTS = 40  # a column with more categories is summarised, and only its commonest get one
-COMMONEST = 16
+MAX_ONE_HOTS = 40  # a column with more categories gets target encoding,
+COMMONEST = 16  # and one-hots for only this many
 MAX_FEATURES = 10_000  # numbers and categories together
 SAMPLE_CELLS = 1_000_000  # scales and knots are judged on about this many,
 MIN_SAMPLE, MAX_SAMPLE = 2000, 50_000  # but on a number of rows between these
 BLOCK_CELLS = 100_000  # are packed at a time, to stay in the processor's cache
-TAIL = 0.05  # of a column, at each end, cannot inflate its spread
+TAIL = 0.05  # this share at each end of a column is clipped before its spread is measured
 MAX_STANDARD = 1e12  # keeps a wild value's square within float32
-
-type Named = list[tuple[str, np.ndarray]]  # a column's name, and one number per row
 
 
 @dataclass
 class Packing:
     """Which columns give numbers and which give codes, and how the numbers are standardised."""
 
-    numeric: list[str]
+    encoders: dict[str, Encoder]  # for each column that gives numbers
     coded: list[str]
-    cycles: dict[str, list[str]]  # for each column of dates
-    summaries: dict[str, np.ndarray]  # for each column of many categories
+    target_encodings: dict[str, np.ndarray]  # for each column of many categories
     scaling: np.ndarray  # (numbers, 2): centre and spread
 
     def pack(self, columns: Columns) -> Tensor:
         """Return (rows, numbers + codes)."""
-        return self.standardised(self.numbers(columns, {}), columns)
+        return self.standardised([array for _, array in self.numbers(columns)], columns)
 
     def owners(self, columns: Columns) -> list[str]:
         """Return the column that each packed one comes from."""
-        return [name for name, _ in self.numbers(columns, {})] + self.coded
+        return [name for name, _ in self.numbers(columns)] + self.coded
 
-    def numbers(self, columns: Columns, out_of_fold: dict[str, np.ndarray]) -> Named:
-        """Return every number that the columns give."""
-        parts: Named = []
-        for name in self.numeric:
-            numbers = np.asarray(columns[name].numbers)
-            arrays = [numbers] if numbers.ndim == 1 else list(numbers.T)
-            for cycle in self.cycles.get(name, ()):
-                arrays += cycle_numbers(numbers, cycle)
-            parts += [(name, array) for array in arrays]
-        for name, summary in self.summaries.items():
-            by_row = out_of_fold[name] if out_of_fold else summary[:, columns[name].codes]
-            parts += [(name, array) for array in by_row]
-        return parts
+    def numbers(self, columns: Columns) -> Iterator[tuple[str, np.ndarray]]:
+        """Yield every number that the columns give, under its column's name."""
+        for name, encoder in self.encoders.items():
+            for array in columns[name].type.encode(columns[name], encoder):
+                yield name, array
+        for name, encoding in self.target_encodings.items():
+            for array in encoding[:, columns[name].codes]:
+                yield name, array
 
-    def standardised(self, parts: Named, columns: Columns) -> Tensor:
+    def standardised(self, parts: list[np.ndarray], columns: Columns) -> Tensor:
         """Put the numbers and the codes side by side, with NaN for every blank."""
-        arrays = [array for _, array in parts]
-        arrays += [np.asarray(columns[name].codes) for name in self.coded]
+        arrays = parts + [columns[name].codes for name in self.coded]
         # Among numbers, having no word is the usual thing and not a blank.
-        numeric = set(self.numeric)
-        no_word = np.array([-1 if name in numeric else np.nan for name in self.coded])
+        no_word = np.array([-1 if name in self.encoders else np.nan for name in self.coded])
         centres, spreads = self.scaling.T
 
         packed = np.empty((len(arrays[0]), len(arrays)), np.float32)
@@ -88,38 +78,40 @@ def learn_packing(columns: Columns, rows: Rows) -> tuple[Packing, Tensor, list[t
     """Return the packing, the packed training rows, and each one-hot's packed column and code."""
     # By name, so that moving a column changes nothing; shortest first, so that 2 precedes 10.
     names = sorted(columns, key=lambda name: (len(heading(name)), heading(name), name))
-    numeric = [name for name in names if columns[name].numbers is not None]
-    coded = [name for name in names if columns[name].codes is not None]
-    dates = [name for name in numeric if isinstance(columns[name].type, DateType)]
-    cycles = {name: find_cycles(np.asarray(columns[name].numbers)) for name in dates}
+    encoders = {}
+    parts: list[np.ndarray] = []
+    for name in names:
+        encoder, arrays = columns[name].type.fit_encoder(columns[name], rows)
+        if arrays:
+            encoders[name] = encoder
+            parts += arrays
 
-    summaries, out_of_fold, one_hots = {}, {}, []
+    coded = [name for name in names if "codes" in columns[name].parts]
+    target_encodings, one_hots = {}, []
     for position, name in enumerate(coded):
-        codes = np.asarray(columns[name].codes)
-        counts = count_codes(codes)
+        column = columns[name]
+        counts = count_codes(column.codes)
         chosen = np.flatnonzero(counts)
         if len(chosen) > MAX_ONE_HOTS:
             chosen = np.argsort(-counts, kind="stable")[:COMMONEST]
-            summaries[name], out_of_fold[name] = summarise(
-                codes, len(columns[name].type.words), rows
-            )
+            categories = len(column.type.words)
+            target_encodings[name], out_of_fold = target_encode(column.codes, categories, rows)
+            parts += list(out_of_fold)
         one_hots += [(position, code) for code in chosen.tolist()]
 
-    unscaled = Packing(numeric, coded, cycles, summaries, np.empty((0, 2)))
-    parts = unscaled.numbers(columns, out_of_fold)
     count = len(parts) + len(one_hots)
     if count > MAX_FEATURES:
         raise ValueError(f"{count:,} numbers and categories; the limit is {MAX_FEATURES:,}")
     sample = sample_for(rows, len(parts))
-    scaling = [scaling_of(array, sample) for _, array in parts]
-    packing = replace(unscaled, scaling=np.reshape(scaling, (-1, 2)))
+    scaling = np.reshape([scaling_of(array, sample) for array in parts], (-1, 2))
+    packing = Packing(encoders, coded, target_encodings, scaling)
     one_hots = [(len(parts) + position, code) for position, code in one_hots]
     return packing, packing.standardised(parts, columns), one_hots
 
 
 def scaling_of(array: np.ndarray, sample: np.ndarray) -> tuple[float, float]:
     """Return a centre and a spread. A sample will do, unless it misses a column's rare values."""
-    constant = (0.0, np.inf)  # says nothing: this turns any later value into 0
+    constant = (0.0, np.inf)  # this turns any later value into 0
     return centre_and_spread(array[sample]) or centre_and_spread(array) or constant
 
 

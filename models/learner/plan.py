@@ -9,7 +9,7 @@ LONG = 50_000  # a longer one has so little noise that one member, trained once,
 
 @dataclass
 class Plan:
-    """It follows from the row count alone."""
+    """The hyperparameters, which follow from the row count alone."""
 
     members: int
     hidden: int
@@ -17,9 +17,9 @@ class Plan:
     depth: int  # of the tree whose cuts become steps
     batch_size: int
     learning_rate: float
-    interval: int  # steps between two looks at the held-out rows
-    patience: int  # looks in a row without progress before stopping
-    looks: int  # at most
+    interval: int  # steps between two checks of the held-out error
+    patience: int  # checks in a row without progress before stopping
+    max_checks: int
     warm_up: int = 1  # steps over which the learning rate rises to its full size
 
 
@@ -36,7 +36,7 @@ def make_plan(rows: int) -> Plan:
             learning_rate=0.02,
             interval=8,
             patience=2,
-            looks=60,
+            max_checks=60,
         )
     return Plan(
         members=2 if rows < LONG else 1,
@@ -47,7 +47,7 @@ def make_plan(rows: int) -> Plan:
         learning_rate=0.01,
         interval=min(round(root / 3), 50),
         patience=3,
-        looks=48,
+        max_checks=48,
     )
 
 

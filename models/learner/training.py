@@ -9,16 +9,17 @@ import torch
 from torch import Tensor
 
 from ..table.progress import Progress
+from ..table.rows import Rows
 from ..table.types.base import Columns
 from . import detail
 from .blending import choose_shares, starting_scales
 from .features import Features, learn_features
-from .guest import one_thread, plain_torch
 from .holdout import Holdout
 from .network import Blend, Linear, Network, Part
 from .optimizer import Adam
 from .plan import LONG, SHORT, Plan, for_detail, make_plan
-from .task import Rows, Task
+from .task import Task
+from .torch_state import one_thread, plain_torch
 
 SCALE_ROWS = 5000  # enough to see which features go with the rank
 
@@ -32,10 +33,10 @@ LINEAR_BETAS = (0.7, 0.85)  # a short memory, for so few steps
 NETWORK_BETAS = (0.9, 0.99)
 PENALTY = 0.3  # the strength of L2 on the weights and of L1 on the scales, which fade with the rows
 MIN_PROGRESS = 0.001  # of the held-out error; less is not worth the time
-# Of the linear model's error. Where the network did no better, finer ramps only cost time.
+# Finer ramps only cost time, unless the network's error is below this share of the linear model's.
 DETAIL_BELOW = 0.8
-FEW_ROWS = 150  # with fewer, a member's own best would be only its luckiest, so all stop together
-FEATURES_PER_LOOK = 500  # progress pauses while so many useless features are switched off
+FEW_ROWS = 150  # below this, early stopping for each member is too noisy, so all stop together
+FEATURES_PER_CHECK = 500  # progress pauses while so many useless features are switched off
 
 
 def train(
@@ -55,7 +56,7 @@ def train(
         linear_scale, network_scale = starting_scales(
             features, inputs, holdout.ranks[sample], holdout.weights[:, sample]
         )
-        if learner == "network" and holdout.can_judge:
+        if learner == "network" and holdout.can_validate:
             parts: list[Part] = [train_linear(holdout, linear_scale, LINEAR_STEPS, random)]
             network = Network(network_scale, plan.hidden, len(holdout.start))
             network.randomise(random)
@@ -84,15 +85,15 @@ def add_detail(
     coarse = holdout.features
     fine = detail.finer_features(holdout, network, plan.ramps)
     holdout = holdout.with_features(fine)
-    linear = detail.widened(linear, coarse, fine, scale=0)
-    network = detail.widened(network, coarse, fine, detail.SCALE)
+    linear = detail.with_finer_inputs(linear, coarse, fine, scale=0)
+    network = detail.with_finer_inputs(network, coarse, fine, detail.SCALE)
     return holdout, [linear, train_network(network, holdout, for_detail(plan), random, progress)]
 
 
 @torch.no_grad()
 def blend(holdout: Holdout, parts: list[Part]) -> Blend:
-    """Let the held-out rows share out the trust."""
-    if not holdout.can_judge:
+    """Weigh the parts by their error on the held-out rows."""
+    if not holdout.can_validate:
         return Blend(holdout.start, parts, [1.0])
     logits = torch.stack([part(holdout.held_inputs) for part in parts])
     return Blend(holdout.start, parts, choose_shares(logits, holdout.errors, holdout.held_groups))
@@ -115,13 +116,13 @@ def train_network(
     """Return the weights that did best on the held-out rows."""
     rows = len(holdout)
     optimizer = Adam(model, NETWORK_BETAS, decay=PENALTY / rows, sparsity=PENALTY / math.sqrt(rows))
-    average = copy.deepcopy(model).requires_grad_(False)  # takes out the batches' noise
+    average = copy.deepcopy(model).requires_grad_(False)  # an exponential moving average
     latest_weights = [weight.detach() for weight in model.parameters()]
     pairs = list(zip(average.parameters(), latest_weights, strict=True))
-    best = Best(average, holdout)
+    stopping = EarlyStopping(average, holdout)
 
-    patience = plan.patience + len(holdout.features) // FEATURES_PER_LOOK
-    steps = plan.looks * plan.interval
+    patience = plan.patience + len(holdout.features) // FEATURES_PER_CHECK
+    steps = plan.max_checks * plan.interval
     losses = holdout.losses(model, plan.batch_size, random)
     for step, loss in enumerate(itertools.islice(losses, steps), start=1):
         optimizer.step(loss, plan.learning_rate * min(1, step / plan.warm_up))
@@ -129,20 +130,20 @@ def train_network(
             smooth.lerp_(latest, 1 / min(step, plan.interval))
         if step % plan.interval == 0:
             progress(f"training step {step:,} of at most {steps:,}")
-            best.consider(average)
-            if best.stale_looks >= patience:
+            stopping.consider(average)
+            if stopping.stale_checks >= patience:
                 break
-    return best.model
+    return stopping.model
 
 
-class Best:
+class EarlyStopping:
     """Each member's best weights so far."""
 
     def __init__(self, model: Part, holdout: Holdout) -> None:
         self.model = copy.deepcopy(model)
         self.holdout = holdout
         self.errors = self.errors_of(model)
-        self.stale_looks = 0
+        self.stale_checks = 0
 
     def errors_of(self, model: Part) -> Tensor:
         """Return each member's error on its held-out rows."""
@@ -159,4 +160,4 @@ class Best:
         before = self.errors.sum()
         self.errors = errors.where(is_better, self.errors)
         has_progressed = self.errors.sum() < (1 - MIN_PROGRESS) * before
-        self.stale_looks = 0 if has_progressed else self.stale_looks + 1
+        self.stale_checks = 0 if has_progressed else self.stale_checks + 1

@@ -5,14 +5,14 @@ import torch
 from torch import Tensor
 
 from ..table.types.base import Columns
-from .fitted import BuiltIn
+from .fitted import FittedLearner
 from .task import Task
 
 
 class WhatIf:
     """Some rows' outputs, if one column had other values. Only that column's sums are redone."""
 
-    def __init__(self, learner: BuiltIn, task: Task, columns: Columns) -> None:
+    def __init__(self, learner: FittedLearner, task: Task, columns: Columns) -> None:
         self.learner = learner
         self.task = task
         self.inputs = self.expand(columns)

@@ -15,7 +15,7 @@ def migrate(saved: dict[str, Any]) -> dict[str, Any]:
     names = [name for name in saved["numbered"] or saved["columns"] if name != labels["name"]]
     is_network = "last" in weights
     if is_network:
-        weights["shared"], weights["own"] = weights["last"].tensor_split([1], dim=2)
+        weights["shared"], weights["own"] = weights.pop("last").tensor_split([1], dim=2)
     layout = {
         "numeric": list(features["scaling"]),
         "coded": list(features["categories"]),

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-# Format 2 numbered the ways. It always read "Jan 04" as a month and a year.
-WAYS: dict[str, dict] = {
+# Format 2 numbered the formats. It always read "Jan 04" as a month and a year.
+FORMATS: dict[str, dict] = {
     "number": {0: "point", 1: "comma"},
     "date": {0: "dmy", 1: "mdy", None: "my"},
 }
@@ -14,7 +14,7 @@ def migrate(saved: dict[str, Any]) -> dict[str, Any]:
     """Format 2 had one record for every type of column, and knew only a column's extremes."""
     columns = {}
     for name, kind in saved["columns"].items():
-        way = WAYS.get(kind["type"], {}).get(kind["spelling"])
+        way = FORMATS.get(kind["type"], {}).get(kind["spelling"])
         style = ";" if way == "comma" else STYLES.get(kind["type"])
         lowest, highest = kind["extent"]
         low = max(0, lowest, -highest)  # in size

@@ -11,27 +11,27 @@ import torch
 
 from ..estimator.base import Estimator
 from ..estimator.conventions import check_fitted
-from ..learner.fitted import BuiltIn
-from ..learner.guest import plain_torch
+from ..learner.fitted import FittedLearner
+from ..learner.torch_state import plain_torch
 from ..methods import METHOD_NAMES
 from ..table.cells.words import spell
-from . import format_1, format_2
-from .format_3 import FORMAT, describe, rebuild
+from . import format_1, format_2, format_3
+from .format_4 import FORMAT, describe, rebuild
 from .safe_write import replacing
 
-MIGRATIONS = [format_1.migrate, format_2.migrate]  # each to the next format
+MIGRATIONS = [format_1.migrate, format_2.migrate, format_3.migrate]  # each to the next format
 
 
 def save(model: Estimator, path: str | PathLike[str]) -> None:
     """Write a fitted model to a file that `load` and the `score` command read."""
     check_fitted(model)
-    if not isinstance(model.learner_, BuiltIn) or type(model) not in METHOD_NAMES:
+    if not isinstance(model.learner_, FittedLearner) or type(model) not in METHOD_NAMES:
         raise ValueError(
             "a model with your own classifier or class cannot be saved, because loading must run "
             "no code; use pickle or joblib, and open only files that you trust"
         )
     buffer = io.BytesIO()  # so that a full disk is a plain OSError, not one of torch's own
-    torch.save(plain(describe(model)), buffer)
+    torch.save(plain(describe(model, model.learner_)), buffer)
     with replacing(Path(path), "wb") as file:
         file.write(buffer.getvalue())
 

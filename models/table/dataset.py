@@ -6,7 +6,7 @@ from typing import Literal, Self
 
 import numpy as np
 
-from .groups import count_groups, find_copies, is_frequency_table, joined, unfold
+from .groups import connected_components, count_groups, find_copies, is_frequency_table, unfold
 from .labels import Labels
 from .schema import Schema
 from .types.base import Columns, take
@@ -14,7 +14,7 @@ from .types.base import Columns, take
 # What the weights are: the counts or the percentages of a frequency table, or a survey's weights.
 type Weighting = Literal["counts", "shares", "survey"]
 type Groupings = dict[str, np.ndarray]
-MAX_CHAIN = 0.5  # of the rows. If groups link more into one piece, no fold of it is a fair test
+MAX_CHAIN = 0.5  # of the rows. If groups link more than this together, folds cannot be balanced
 
 
 @dataclass
@@ -28,8 +28,8 @@ class Dataset:
     weighting: Weighting
     groups: Groupings  # such as people, under the name of the column that tells them apart
     copies: np.ndarray  # a grouping of identical rows
-    origins: np.ndarray  # each row's position among those that `make_dataset` was given
-    others: Groupings = field(default_factory=dict)  # by each column that is not a predictor
+    source_rows: np.ndarray  # each row's position among those that `make_dataset` was given
+    others: Groupings = field(default_factory=dict)  # by each unused column that repeats
 
     def __len__(self) -> int:
         return len(self.weights)
@@ -43,14 +43,18 @@ class Dataset:
             weights=self.weights[rows],
             groups={name: grouping[rows] for name, grouping in self.groups.items()},
             copies=self.copies[rows],
-            origins=self.origins[rows],
+            source_rows=self.source_rows[rows],
             others={name: grouping[rows] for name, grouping in self.others.items()},
         )
 
     @cached_property
     def linked(self) -> np.ndarray:
         """The rows that any chain of groups and copies links together."""
-        return joined([self.copies, *self.groups.values()]) if self.groups else self.copies
+        return (
+            connected_components([self.copies, *self.groups.values()])
+            if self.groups
+            else self.copies
+        )
 
     @cached_property
     def is_crossed(self) -> bool:
@@ -61,7 +65,7 @@ class Dataset:
         return bool(largest_chain > max(MAX_CHAIN * len(self), largest_group))
 
     @property
-    def unit_groups(self) -> Groupings:
+    def cluster_groups(self) -> Groupings:
         """The groups that one split can keep whole: all of them or, if they cross, the finest."""
         if not (self.groups and self.is_crossed):
             return self.groups
@@ -69,10 +73,10 @@ class Dataset:
         return {finest: self.groups[finest]}
 
     @cached_property
-    def units(self) -> np.ndarray:
-        """One grouping whose groups are as nearly independent as they can be."""
+    def clusters(self) -> np.ndarray:
+        """The independent units of the data: each row, or each set of linked rows."""
         if self.groups and self.is_crossed:
-            (finest,) = self.unit_groups.values()
+            (finest,) = self.cluster_groups.values()
             return finest
         return self.linked
 
@@ -99,7 +103,7 @@ def make_dataset(
 def find_weighting(
     arrays: list[np.ndarray], others: Groupings, ranks: np.ndarray, weights: np.ndarray
 ) -> Weighting:
-    """Tell a frequency table from weighted rows. A dropped column may be one of its margins."""
+    """Tell a frequency table from weighted rows. A dropped column may be one of its dimensions."""
     if (weights == 1).all():
         return "survey"
     is_table = is_frequency_table(arrays, ranks)

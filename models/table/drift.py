@@ -6,7 +6,6 @@ from typing import NamedTuple
 import numpy as np
 
 from .types.base import Column
-from .types.quantity import Quantity
 
 SAMPLE_ROWS = 5000  # enough to know a share within 1.5 points
 TAIL = 0.05  # of training's sizes lie below its low end, and as many above its high end
@@ -34,9 +33,10 @@ def sample_of(column: Column) -> Column:
 
 def known_sizes(column: Column) -> np.ndarray:
     """Return the values without their signs. Later dates are what we expect, so dates have none."""
-    if column.numbers is None or not column.type.can_drift:
+    values = column.type.ordered_values(column)
+    if values is None or not column.type.can_drift:
         return np.empty(0)
-    return np.abs(column.numbers[~np.isnan(column.numbers)])
+    return np.abs(values[~np.isnan(values)])
 
 
 def profile_of(column: Column) -> Profile:
@@ -83,7 +83,7 @@ def drift_of(column: Column, profile: Profile) -> str | None:
         ("larger", profile.high, sizes[sizes > 0] > profile.high, profile.above),
     ]
     for side, end, is_beyond, usual in sides:
-        if isinstance(column.type, Quantity) and is_unusual(is_beyond, usual):
+        if is_unusual(is_beyond, usual):
             finding = f"{is_beyond.mean():.0%} of the values are {side} in size"
             contrast = f"than {column.type.show(end)}, against {usual:.0%} in training"
             return f"{finding} {contrast}; has the unit changed?"

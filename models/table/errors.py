@@ -2,6 +2,7 @@
 
 import contextlib
 import inspect
+import re
 import shlex
 import traceback
 from collections.abc import Callable, Iterator, Sequence
@@ -10,7 +11,10 @@ from pathlib import Path
 
 import numpy as np
 
+from .cells.words import in_quotes
+
 MAX_QUOTED = 60  # characters of a cell: enough to find it by
+LIST_SPECIALS = re.compile('[,"]')  # an item of --order that has one needs quotes
 
 
 @dataclass(frozen=True)
@@ -39,7 +43,7 @@ class Remedy:
         if self.setting == "missing":
             arguments = [f"{self.column}={value}" for value in self.values]
         elif self.setting == "order":
-            arguments = [",".join(map(list_item, self.values))]
+            arguments = [",".join(in_quotes(value, LIST_SPECIALS) for value in self.values)]
         else:
             arguments = list(self.values) or [self.column]
         flag = "--" + self.setting.replace("_", "-")
@@ -51,18 +55,18 @@ class Remedy:
 
 @dataclass(frozen=True)
 class Fault:
-    """One thing wrong, the row where it first shows, and the ways out."""
+    """One thing wrong, the row where it first shows, and the remedies."""
 
     cause: str
     row: int | None = None
     remedies: Sequence[Remedy] = ()
 
     def advised(self, word: Callable[[Remedy], str]) -> str:
-        """Return the cause, followed by the ways out."""
-        ways = [f"{remedy.lead} {word(remedy)}".lstrip() for remedy in self.remedies]
-        if not ways:
+        """Return the cause, followed by the remedies."""
+        remedies = [f"{remedy.lead} {word(remedy)}".lstrip() for remedy in self.remedies]
+        if not remedies:
             return self.cause
-        return f"{self.cause}; {', or '.join(ways)}"
+        return f"{self.cause}; {', or '.join(remedies)}"
 
     def __str__(self) -> str:
         place = "" if self.row is None else f"row {self.row}: "
@@ -103,13 +107,6 @@ def on_lines(path: Path, line_numbers: np.ndarray) -> Iterator[None]:
         raise ValueError(f"{path}{'. Also'.join(messages)}") from None
     except ValueError as error:
         raise FileError(path, str(error)) from None
-
-
-def list_item(text: str) -> str:
-    """Protect the commas in one item of a flag's list."""
-    if "," in text or '"' in text:
-        return '"' + text.replace('"', '""') + '"'
-    return text
 
 
 def shell_word(text: str) -> str:

@@ -8,12 +8,12 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 MIXER = np.uint64(0x9E3779B97F4A7C15)  # a large odd number, which spreads a hash over all its bits
-OVER_CHANCE = 2  # with twice the repeats that chance would give, a repeat is most likely a copy
-RARE = 0.025  # of the rows. If chance repeats no more, the columns are varied enough to tell alone
-# Few different rows that each come many times are more like the categories of one column.
+OVER_CHANCE = 2  # with twice the repeats that chance would give, most repeats are copies
+RARE = 0.025  # of the rows. If chance repeats fewer than this, the labels need not be compared
+# Fewer different rows than this, each repeated more often, are categories rather than copies.
 MIN_DIFFERENT = 50
 MAX_TIMES_COPIED = 5
-MIN_SAME_LABEL = 0.9  # of the repeats. A copy has its original's label, and a chance twin need not
+MIN_SAME_LABEL = 0.9  # of the repeats. A copy has its original's label; a chance match may not
 MIN_CLASSES_PER_CELL = 1.5  # a table of counts lists most of its cells under several classes
 MAX_UNFOLDED = 200_000  # rows; larger counts are shared among about this many
 
@@ -32,14 +32,16 @@ def row_hashes(arrays: Iterable[np.ndarray]) -> np.ndarray:
     """Return a number for each row that is the same just for identical rows."""
     hashes = np.zeros(1, np.uint64)
     for array in arrays:
-        values = np.where(array == array, array + 0.0, np.inf)  # one NaN, and one 0
+        values = np.where(
+            array == array, array + 0.0, np.inf
+        )  # so that all NaNs match, and -0 is 0
         hashes = hashes ^ values.view(np.uint64)
         hashes ^= hashes >> np.uint64(32)
         hashes *= MIXER
     return hashes
 
 
-def row_counts(arrays: Iterable[np.ndarray]) -> np.ndarray:
+def occurrences(arrays: Iterable[np.ndarray]) -> np.ndarray:
     """Return how often each different row occurs."""
     return np.unique(row_hashes(arrays), return_counts=True)[1]
 
@@ -55,12 +57,12 @@ def find_copies(arrays: Sequence[np.ndarray], ranks: np.ndarray) -> np.ndarray:
 def has_copies(arrays: Sequence[np.ndarray], ranks: np.ndarray) -> bool:
     """Compare the repeats with those that chance would give, as shuffling each column shows."""
     rows = len(ranks)
-    different = len(row_counts(arrays))
+    different = len(occurrences(arrays))
     repeats = rows - different
     if not repeats:
         return False
     random = np.random.default_rng(0)
-    by_chance = rows - len(row_counts(random.permutation(array) for array in arrays))
+    by_chance = rows - len(occurrences(random.permutation(array) for array in arrays))
     is_beyond_chance = repeats > OVER_CHANCE * by_chance
     if by_chance <= RARE * rows:
         return is_beyond_chance
@@ -69,14 +71,14 @@ def has_copies(arrays: Sequence[np.ndarray], ranks: np.ndarray) -> bool:
     has_many_different = different >= MIN_DIFFERENT
     if not has_many_different and rows > MAX_TIMES_COPIED * different:
         return False
-    with_labels = row_counts([*arrays, ranks])
+    with_labels = occurrences([*arrays, ranks])
     have_same_labels = rows - len(with_labels) >= MIN_SAME_LABEL * repeats
     is_pasted = has_many_different and np.gcd.reduce(with_labels) > 1  # every row twice, say
     return bool(is_pasted or (is_beyond_chance and have_same_labels))
 
 
-def joined(groupings: Sequence[np.ndarray]) -> np.ndarray:
-    """Join groupings, so that rows which are together in any of them stay together."""
+def connected_components(groupings: Sequence[np.ndarray]) -> np.ndarray:
+    """Merge groupings, so that rows which are together in any of them stay together."""
     rows = len(groupings[0])
     leaders = np.arange(rows)  # the first row that each row is known to be linked to
     while True:
@@ -89,8 +91,10 @@ def joined(groupings: Sequence[np.ndarray]) -> np.ndarray:
             return leaders
 
 
-def deal(ranks: np.ndarray, grouping: np.ndarray, folds: int, seed: int) -> np.ndarray:
-    """Give each row a fold, by dealing out the shuffled groups from the lowest ranks up."""
+def stratified_group_folds(
+    ranks: np.ndarray, grouping: np.ndarray, folds: int, seed: int
+) -> np.ndarray:
+    """Give each row a fold. Groups stay whole, and each fold gets a like share of every rank."""
     without_gaps = (np.bincount(grouping) > 0).cumsum() - 1
     groups = without_gaps[grouping]
     mean_ranks = np.bincount(groups, ranks) / np.bincount(groups)
@@ -103,15 +107,15 @@ def deal(ranks: np.ndarray, grouping: np.ndarray, folds: int, seed: int) -> np.n
 
 def is_frequency_table(arrays: Sequence[np.ndarray], ranks: np.ndarray) -> bool:
     """Say whether the same predictors are listed once for each of their classes."""
-    lines = row_counts([*arrays, ranks])
+    lines = occurrences([*arrays, ranks])
     is_regular = lines.min() == lines.max()
-    return bool(is_regular and len(lines) >= MIN_CLASSES_PER_CELL * len(row_counts(arrays)))
+    return bool(is_regular and len(lines) >= MIN_CLASSES_PER_CELL * len(occurrences(arrays)))
 
 
 def unfold(counts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Turn a frequency table back into rows. Return the line that each came from, and its weight.
 
-    Holding out a whole line of such a table would hide a class, and not a few people.
+    A line holds all the people of one class, so holding out whole lines would hide that class.
     """
     scale = min(1, MAX_UNFOLDED / counts.sum())
     repeats = np.ceil(scale * counts).astype(int)

@@ -23,7 +23,7 @@ AMOUNT = re.compile(
 # "2", "1 - poor", "2: fair" or "3) good": the number is a code, and the words only name it.
 CODE = re.compile(r"(?P<low> [-+]?\d+ ) (?: \s* (?:[:=.()]|\s-|-\s) \s* [^\W\d_] .* )?", re.VERBOSE)
 NO_ANSWER_CODE = re.compile(r"9*[789]|77+|88+")  # as surveys write "refused" and "don't know"
-MIN_SCALE = 3  # classes in a row, before others can be said to lie off their scale
+MIN_SCALE = 3  # classes are needed to show what the scale is
 MIN_DISTANCE = 4  # at which a number is far from even a short scale
 MAX_STEP = 2  # within a scale: one class may happen to have no rows
 
@@ -68,7 +68,7 @@ def are_in_order(amounts: list[Amount]) -> bool:
 
 
 def order_question(name: str, labels: list[str]) -> TableError:
-    """Ask for the order. Only beside a plain scale of codes is a word likely to be no class."""
+    """Ask for the order. If a few words stand beside numbered answers, offer to blank them."""
     amounts = {label: amount_of(label, CODE) or amount_of(label, AMOUNT) for label in labels}
     lows = {label: amount.low for label, amount in amounts.items() if amount}
     labels = sorted(labels, key=lambda label: lows.get(label, np.inf))

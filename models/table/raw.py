@@ -11,6 +11,8 @@ from .cells.words import is_blank, look_up, spell
 
 FRAME = "frame"  # the source of a column that comes from no file
 SAMPLE_TEXTS = 50  # enough to see what kind of text a column holds
+MIN_DIFFERENT = 10  # among fewer cells, it is no surprise that they all differ
+NEARLY_ALL = 0.9  # of the cells are different, so a new row's will almost surely be new too
 
 
 def factorise(values: Sequence[Hashable]) -> tuple[list[Any], np.ndarray]:
@@ -28,6 +30,17 @@ def keep_only(values: list[Any], kept: np.ndarray, codes: np.ndarray) -> tuple[l
     """Return the kept values, and each row's position among them, or -1."""
     positions = np.where(kept, kept.cumsum(dtype=np.int32) - 1, -1)
     return [values[i] for i in np.flatnonzero(kept)], by_row(positions, codes, -1)
+
+
+def present_only(values: list[Any], codes: np.ndarray) -> tuple[list[Any], np.ndarray]:
+    """Leave out the values that no row holds."""
+    return keep_only(values, count_codes(codes, len(values)) > 0, codes)
+
+
+def factorise_numbers(numbers: np.ndarray) -> tuple[list[Any], np.ndarray]:
+    """Return the different numbers but NaN, and each row's position among them, or -1."""
+    found, codes = np.unique(numbers, return_inverse=True)
+    return keep_only(found.tolist(), ~np.isnan(found), codes)
 
 
 def count_codes(codes: np.ndarray, size: int = 0) -> np.ndarray:
@@ -69,13 +82,13 @@ class RawColumn:
 
     @property
     def values(self) -> np.ndarray:
-        """Each row's plain number under some mark: good for counting them, not for using them."""
+        """Each row's plain number with either decimal mark. Use these only to count and compare."""
         if self.comma_numbers is None:
             return self.numbers
         return np.where(np.isnan(self.numbers), self.comma_numbers, self.numbers)
 
     @property
-    def is_doubtful(self) -> np.ndarray:
+    def is_ambiguous(self) -> np.ndarray:
         """Whether each row's plain number has one value with a point, and another with a comma."""
         if self.comma_numbers is None:
             return np.zeros(len(self), bool)
@@ -96,6 +109,18 @@ class RawColumn:
     def variety(self) -> int:
         """How many different things the cells hold."""
         return len(self.distinct_numbers) + int(np.count_nonzero(self.counts))
+
+    @property
+    def name_count(self) -> int:
+        """How many different texts and whole numbers there are. Fractions name nothing."""
+        numbers = self.distinct_numbers
+        has_fractions = not self.texts and (numbers != numbers.round()).any()
+        return 0 if has_fractions else self.variety
+
+    @property
+    def are_all_different(self) -> bool:
+        """Whether there are nearly as many names as filled cells."""
+        return self.name_count >= max(MIN_DIFFERENT, NEARLY_ALL * int(self.is_filled.sum()))
 
     @cached_property
     def sample(self) -> list[str]:
@@ -127,7 +152,7 @@ class RawColumn:
         return self._with_numbers_as_text or self
 
     @cached_property
-    def _with_numbers_as_text(self) -> RawColumn | None:  # None, as holding self would be a cycle
+    def _with_numbers_as_text(self) -> RawColumn | None:  # None for self, to avoid a cycle
         rows = np.flatnonzero(~np.isnan(self.values))
         if not len(rows):
             return None

@@ -3,14 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-import numpy as np
-
-from .choices import Choices, Missing
 from .errors import Fault, Remedy, TableError
 from .raw import RawColumn
+from .settings import Missing, ReadSettings
 from .spelling import Spelling, difference, question, settle
 from .types.base import Columns, ColumnType, Readings, Unused
-from .types.number import NumberType
 
 
 @dataclass
@@ -34,44 +31,41 @@ class ReadTable:
 
 
 def read_columns(
-    table: ReadTable, types: dict[str, ColumnType], choices: Choices, trained: dict[str, Spelling]
+    table: ReadTable,
+    types: dict[str, ColumnType],
+    settings: ReadSettings,
+    trained: dict[str, Spelling],
+    witnesses: Sequence[Readings] = (),
 ) -> None:
-    """Read the table's raw columns into it, or raise the faults of all that cannot be read."""
+    """Read the table's raw columns into it, or raise the faults of all that cannot be read.
+
+    `witnesses` are further columns of the same file, whose cells may prove a format.
+    """
     faults: list[Fault] = []
-    readings: dict[str, Readings] = {}
+    all_readings: dict[str, Readings] = {}
     for name, raw in table.raws.items():
         try:
             if not isinstance(types[name], Unused):
-                readings[name] = types[name].read(raw, choices.percent)
+                all_readings[name] = types[name].read(raw, settings)
         except TableError as error:
             faults += error.faults
 
-    for name, way in settle(readings, choices.ways, trained).items():
-        options = readings[name]
-        if way is None and options.doubt is not None:
-            faults += question(table.raws[name], options, options.doubt).faults
+    for name, format in settle(all_readings, settings, trained, witnesses).items():
+        readings = all_readings[name]
+        if format is None and readings.first_ambiguous_row is not None:
+            faults.append(question(table.raws[name], readings, readings.first_ambiguous_row))
             continue
-        any_way = next(iter(options.columns))  # without a doubt, they all agree
-        table.columns[name] = options.columns[way or any_way]
-        blank_doubtful_numbers(table, name, choices.missing)
-        if way:
-            table.spellings[name] = Spelling(way, options.style)
-            remark = difference(name, options, way, trained.get(name))
+        any_format = next(iter(readings.columns))  # with no ambiguous row, they all agree
+        column = table.columns[name] = readings.columns[format or any_format]
+        if column.blanked_count:
+            table.blanked[name] += column.blanked_count
+        if format:
+            table.spellings[name] = Spelling(format, readings.style)
+            remark = difference(readings, format, trained.get(name), settings)
             if remark:
-                table.respelled.append(remark)
+                table.respelled.append(f"{name}: {remark}")
     if faults:
         raise TableError(*once_each(faults))
-
-
-def blank_doubtful_numbers(table: ReadTable, name: str, missing: Missing) -> None:
-    """Now that we know whether 9.000 is 9, see if the user has named it as a blank."""
-    raw, column = table.raws[name], table.columns[name]
-    blanks = missing.numbers_in(name)
-    if blanks and isinstance(column.type, NumberType):
-        numbers = np.asarray(column.numbers)
-        is_missing = raw.is_doubtful & np.isin(numbers, blanks)
-        column.numbers = np.where(is_missing, np.nan, numbers)
-        table.blanked[name] += int(is_missing.sum())
 
 
 def once_each(faults: list[Fault]) -> list[Fault]:

@@ -6,18 +6,16 @@ from functools import cached_property
 
 import numpy as np
 
-from .choices import Choices
 from .drift import Profile, drift_of, profile_of
 from .errors import Fault, Remedy, TableError
 from .header import Header
 from .ids import EMPTY, reason_to_leave_out
 from .raw import RawColumn
 from .reading import ReadTable, read_columns
+from .settings import ReadSettings
 from .spelling import Spelling
-from .types import recognise
+from .types import as_categories, recognise
 from .types.base import Column, ColumnType, Unused
-from .types.category import CategoryType
-from .types.number import NumberType
 
 
 @dataclass
@@ -27,10 +25,9 @@ class Schema:
     types: dict[str, ColumnType]  # in the columns' original order
     spellings: dict[str, Spelling] = field(default_factory=dict)
     profiles: dict[str, Profile] = field(default_factory=dict)
-    percent: str | None = None  # training's choice of that name
     is_named: bool = True  # whether the names were given, or are only positions
     is_ordered: bool = True  # whether their order is known, which it is not for format 1
-    extra_headers: list[dict[str, str]] = field(default_factory=list)  # rows that it passed over
+    extra_headers: list[dict[str, str]] = field(default_factory=list)  # that training passed over
 
     @property
     def unused(self) -> dict[str, str]:
@@ -45,18 +42,17 @@ class Schema:
         dropped = [name for name in reasons if reasons[name] == Unused.DROPPED]
         return Header(list(self.types), used, dropped, self.is_named, self.is_ordered)
 
-    def read(self, raws: Sequence[RawColumn], choices: Choices) -> ReadTable:
-        """Read new cells. Each row's values depend on no other row, but for proof of a spelling."""
+    def read(self, raws: Sequence[RawColumn], settings: ReadSettings) -> ReadTable:
+        """Read new cells. Other rows affect a row's values only by proving a format."""
         table = ReadTable()
         for raw in raws:
             column_type = self.types[raw.name]
-            is_ready = isinstance(column_type, NumberType) and column_type.takes_as_it_is(raw)
-            if is_ready and not choices.missing.values_in(raw.name):  # for speed, on wide frames
-                table.columns[raw.name] = Column(column_type, raw.numbers)
+            ready = column_type.read_quickly(raw)  # for speed, on wide frames
+            if ready is not None and not settings.missing.values_in(raw.name):
+                table.columns[raw.name] = ready
             else:
-                table.add(raw, choices.missing, column_type.words)
-        choices = replace(choices, percent=choices.percent or self.percent)
-        read_columns(table, self.types, choices, self.spellings)
+                table.add(raw, settings.missing, column_type.words)
+        read_columns(table, self.types, settings, self.spellings)
         return table
 
     def surprises(self, table: ReadTable, tolerated: float) -> list[str]:
@@ -73,29 +69,29 @@ class Schema:
 
 
 def learn_schema(
-    raws: Sequence[RawColumn], choices: Choices, keep: Collection[str] = ()
+    raws: Sequence[RawColumn], settings: ReadSettings, keep: Collection[str] = ()
 ) -> tuple[Schema, ReadTable]:
     """Decide the type of each training column, and read it."""
     table = ReadTable()
     types = {}
     for raw in raws:
-        raw = table.add(raw, choices.missing)
+        raw = table.add(raw, settings.missing)
         types[raw.name] = unless_useless(raw, recognise(raw), keep)
     try:
-        read_columns(table, types, choices, trained={})
+        read_columns(table, types, settings, trained={})
     except TableError as error:
         raise TableError(*map(offer_categorical, error.faults)) from None
 
     for name, column in list(table.columns.items()):
         raw = table.raws[name]
         if raw.variety > 1 and is_flat(column, raw.is_filled):
-            types[name] = unless_useless(raw, CategoryType.as_written(raw), keep)
+            types[name] = unless_useless(raw, as_categories(raw), keep)
             table.spellings.pop(name, None)
             del table.columns[name]
             if not isinstance(types[name], Unused):
-                table.columns[name] = types[name].read(raw, None).columns[""]
+                table.columns[name] = types[name].read(raw, settings).columns[""]
     profiles = {name: profile_of(column) for name, column in table.columns.items()}
-    return Schema(types, table.spellings, profiles, choices.percent), table
+    return Schema(types, table.spellings, profiles), table
 
 
 def unless_useless(raw: RawColumn, column_type: ColumnType, keep: Collection[str]) -> ColumnType:

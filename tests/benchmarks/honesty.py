@@ -5,7 +5,7 @@ import numpy as np
 from models import ExtendedBinary, explain
 from models.estimator.base import read_dataset
 from models.evaluation.folds import make_folds
-from models.evaluation.metrics import Predictions, joined
+from models.evaluation.metrics import Predictions, concatenate
 from models.evaluation.newcomers import try_newcomers
 from models.evaluation.suspects import find_suspects
 from models.evaluation.validation import cross_validate, guess
@@ -63,7 +63,7 @@ def second_estimates():
         (dataset, first), first_seconds = timed(five_folds, X, y)
         found, seconds = timed(try_newcomers, ExtendedBinary(), dataset, first, silent)
         suspects = ", ".join(suspect.name for suspect in find_suspects(dataset))
-        same, new = (joined(estimate.results).loss() for estimate in (first, found.estimate))
+        same, new = (concatenate(estimate.results).loss() for estimate in (first, found.estimate))
         scores = f"{same:.3f} / {new:.3f}" if found.names else ""
         rows.append(
             [name, suspects, ", ".join(found.names), scores, f"{seconds / first_seconds:.0%}"]

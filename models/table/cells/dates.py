@@ -11,7 +11,7 @@ MAX_LENGTH = 80  # characters: the longest date with a weekday and a time zone's
 YEARS = range(1601, 2300)  # outside these, four digits are more likely a code
 LAST_SHORT_YEAR = 2049  # two-digit years are the hundred that end here
 YEARLESS = 2000  # stands in for the year of "Feb 29", so it must be a leap year
-NO_DAY = "1970-01-01"  # goes with seconds that are complete in themselves
+NO_DAY = "1970-01-01"  # the day for a cell whose seconds already count from 1970
 
 NAMES = "january february march april may june july august september october november december"
 MONTHS = {
@@ -51,7 +51,7 @@ CERTAIN_SHAPES = {
     "[nN]M[NY]": "dmy",
     "M[nN][NY]": "mdy",
 }
-DOUBTFUL_SHAPES = {
+AMBIGUOUS_SHAPES = {
     "[nN][nN][NY]": ["dmy", "mdy"],
     "N[nN][nN]": ["ymd"],
     "MN": ["my"],
@@ -124,7 +124,7 @@ def read_day(text: str) -> tuple[float, ...]:
         if re.fullmatch(pattern, shape):
             return (midnight(order, numbers),) * len(ORDERS)
     readings = dict.fromkeys(ORDERS, math.nan)
-    for pattern, orders in DOUBTFUL_SHAPES.items():
+    for pattern, orders in AMBIGUOUS_SHAPES.items():
         if re.fullmatch(pattern, shape):
             readings |= {order: midnight(order, numbers) for order in orders}
     return tuple(readings.values())

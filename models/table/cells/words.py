@@ -26,6 +26,11 @@ def as_written(text: str) -> str:
     return GUARD.sub("", text.strip()).strip()
 
 
+def in_quotes(text: str, special: re.Pattern[str]) -> str:
+    """Quote a cell as CSV does, if it has a special character."""
+    return '"' + text.replace('"', '""') + '"' if special.search(text) else text
+
+
 def normalised(text: str) -> str:
     """Take off letter case, spacing, curly apostrophes and a final full stop too.
 
@@ -49,7 +54,7 @@ def meaning(text: str) -> str:
 
 
 def heading(text: str) -> str:
-    """As `normalised`, and close up the words, so that "Visit Date" is "visit_date"."""
+    """As `normalised`, and remove the gaps, so that "Visit Date" is "visit_date"."""
     return re.sub(r"[\s_.-]", "", normalised(text))
 
 
@@ -89,7 +94,7 @@ def look_up(
             break
         positions: dict[str, int] = {}
         for position, key in enumerate(map(form, known)):
-            positions[key] = -1 if key in positions else position  # two that fit are no answer
+            positions[key] = -1 if key in positions else position  # an ambiguous match is no match
         found[lost] = [positions.get(form(texts[i]), -1) for i in lost]
     return found
 
@@ -112,7 +117,7 @@ def distinct_names(names: Iterable[str]) -> list[str]:
 
 
 def match_headings(wanted: Sequence[str], present: Sequence[str]) -> list[int]:
-    """Return where each wanted heading is, or -1. No column can stand in for two."""
+    """Return where each wanted heading is, or -1. No column is matched twice."""
     found = look_up(wanted, present, (as_written, normalised, heading)).tolist()
     uses = Counter(found)
     for i, position in enumerate(found):

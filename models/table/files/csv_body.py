@@ -9,7 +9,7 @@ from .csv_layout import MAX_EXTRA_HEADERS, Layout, filled, is_value
 from .csv_lines import MAX_CELL, NUL, Row, parse_row, split_plainly
 
 EMPTINESS = NUL + " \t\r\n\xa0"
-MIN_SWALLOWED = 3  # lines that all look like rows. Two often do by chance, if they hold no numbers
+MIN_JOINED = 3  # lines of text must look like rows before we ask, as two often do by chance
 
 
 @dataclass
@@ -134,6 +134,6 @@ def looks_like_rows(row: Row, lines: list[str], separator: str) -> bool:
         return False
     numeric = [position for position, cell in enumerate(row.cells) if is_number(cell)]
     if not numeric:
-        return len(parts) >= MIN_SWALLOWED
+        return len(parts) >= MIN_JOINED
     with_numbers = [cells for cells in parts if any(is_number(cells[i]) for i in numeric)]
     return 2 * len(with_numbers) > len(parts)

@@ -2,13 +2,12 @@
 
 import itertools
 from collections import Counter
-from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
 
 from ..cells.dates import is_date
 from ..cells.numbers import is_number
-from ..cells.words import heading, is_blank, normalised
+from ..cells.words import heading, is_blank
 from ..errors import FileError
 from .csv_lines import filled_rows
 
@@ -20,8 +19,6 @@ MAX_TITLE_ROWS = 10  # how far past the first full row a header may be
 MIN_ROW_NAMES = 3  # fewer rows that are one cell too wide may well be mistakes
 MAX_EXTRA_HEADERS = 3  # Qualtrics writes two, and SurveyMonkey one
 TYPE_ROWS = 30  # enough cells to see whether a column holds values
-MIN_REGULAR_ROWS = 20  # a column of words is regular if it has this many cells,
-MIN_REPEATS = 4  # and its words come this often on average
 ROW_NAMES = "rownames"  # the heading that we give to R's row names
 
 
@@ -144,29 +141,3 @@ def has_row_names(header: list[str], rows: list[list[str]], is_expected: bool) -
         return False
     ends_with_separator = not any(row[-1].strip() for row in rows)
     return not ends_with_separator and (is_expected or len(rows) >= MIN_ROW_NAMES)
-
-
-def count_extra_headers(rows: list[list[str]], known: Collection[str]) -> int:
-    """Count the rows at the top of a training file that are questions, units or codes."""
-    for count in range(min(len(rows), MAX_EXTRA_HEADERS)):
-        if not is_extra_header(rows[count], rows[count + 1 :], known):
-            return count
-    return min(len(rows), MAX_EXTRA_HEADERS)
-
-
-def is_extra_header(row: list[str], below: list[list[str]], known: Collection[str]) -> bool:
-    """Say whether no cell fits its column, in columns so regular that one would."""
-    among_values = among_words = 0
-    for position, cell in enumerate(row):
-        if is_blank(cell):
-            continue
-        column = [other[position] for other in below if not is_blank(other[position])]
-        seen = set(map(normalised, set(column)))
-        if len(seen) <= 1 and len(column) < len(below):
-            continue  # a tick box, whose second heading is the word that a tick leaves
-        has_values = holds_values(column)
-        if (has_values and is_value(cell)) or normalised(cell) in seen or normalised(cell) in known:
-            return False
-        among_values += has_values
-        among_words += len(column) >= max(MIN_REGULAR_ROWS, MIN_REPEATS * len(seen))
-    return among_values > 0 or among_words > 1  # one rare word is no surprise

@@ -70,7 +70,7 @@ def split_plainly(line: str, separator: str) -> list[str]:
 
 
 def is_padded(line: str, separator: str) -> bool:
-    """Say whether a space comes before a cell's opening quote. People do that; no writer does."""
+    """Say whether a space comes before a cell's opening quote. Only typed files have that."""
     if not separator or f'{separator} "' not in line:
         return False
     before_quotes = QUOTED_CELL.split(line)[:-1]

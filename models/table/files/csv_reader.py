@@ -7,7 +7,7 @@ from typing import Self
 
 import numpy as np
 
-from ..cells.words import distinct_names, match_headings
+from ..cells.words import distinct_names, look_up, match_headings
 from ..errors import FileError, quoted
 from ..raw import RawColumn, factorise, no_codes, no_numbers
 from .csv_body import read_body
@@ -55,17 +55,6 @@ class CsvFile:
         """Keep these rows."""
         return replace(self, line_numbers=self.line_numbers[rows], bounds=self.bounds[:, rows])
 
-    def without_extra_headers(self, count: int) -> Self:
-        """Pass over the first rows, and say so. No short row may be left."""
-        for position, error in self.short_rows.items():
-            if position >= count:
-                raise error
-        if not count:
-            return self
-        lines = ", ".join(map(str, self.line_numbers[:count]))
-        notes = [*self.notes, f"Passed over line {lines}: more of the header"]
-        return replace(self.take(slice(count, None)), notes=notes)
-
     def joined_rows(self, rows: slice) -> list[str]:
         """Return some rows, each with NULs between its cells."""
         data = self.data.data
@@ -92,12 +81,16 @@ class CsvFile:
         raw = RawColumn(name, no_numbers(len(self)), no_codes(len(self)), source=self.separator)
         raw.written = functools.partial(self.texts, position)
         if is_number.any():
-            raw.numbers, raw.comma_numbers = point.copy(), comma.copy()  # to free them one by one
+            raw.numbers, raw.comma_numbers = point.copy(), comma.copy()  # so that each can be freed
         text_rows = np.flatnonzero(~is_number & (ends > starts))
         if len(text_rows):
             raw.codes = raw.codes.copy()
             raw.texts, raw.codes[text_rows] = self.texts(position, text_rows)
         return raw
+
+    def holds(self, text: str) -> bool:
+        """Say whether any cell is this text."""
+        return any(0 in look_up(self.column(name).texts, [text]) for name in self.names)
 
     def texts(self, position: int, rows: np.ndarray) -> tuple[list[str], np.ndarray]:
         """Return the distinct texts in some rows of a column, and each row's place among them."""

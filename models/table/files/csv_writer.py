@@ -6,6 +6,7 @@ from typing import IO
 import numpy as np
 
 from ..cells.numbers import is_number
+from ..cells.words import in_quotes
 from .csv_lines import NUL
 from .csv_reader import CsvFile
 
@@ -22,20 +23,13 @@ def guarded(cell: str) -> str:
     """Keep a spreadsheet from running a word as a formula. Negative numbers stay numbers."""
     if not cell.lstrip().startswith(FORMULA_STARTS):
         return cell
-    # A letter comes first in -A$1, which is both money and the address of a cell.
+    # -A$1 reads as money, but is also a formula, so a digit must come before any letter.
     return cell if is_number(cell) and re.match(r"\W*\d", cell) else f"'{cell}"
-
-
-def in_quotes(cell: str) -> str:
-    """Quote a cell if it needs it."""
-    if NEEDS_QUOTES.search(cell):
-        return '"' + cell.replace('"', '""') + '"'
-    return cell
 
 
 def csv_line(cells: list[str]) -> str:
     """Join cells so that a spreadsheet shows them as they are."""
-    return ",".join([in_quotes(guarded(cell)) for cell in cells])
+    return ",".join([in_quotes(guarded(cell), NEEDS_QUOTES) for cell in cells])
 
 
 def probability_cells(probabilities: np.ndarray) -> list[str]:

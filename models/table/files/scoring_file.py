@@ -6,16 +6,16 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..cells.words import look_up, match_headings, spell
-from ..choices import Choices
-from ..errors import FileError, TableError, on_lines
+from ..cells.words import match_headings, spell
+from ..errors import FileError, on_lines
 from ..labels import MAX_CLASSES, ranks_among
 from ..order import as_labels, far_off
 from ..raw import RawColumn, no_codes, no_numbers
 from ..reading import ReadTable
 from ..schema import Schema
-from .csv_layout import MAX_EXTRA_HEADERS, is_value
+from ..settings import ReadSettings
 from .csv_reader import CsvFile
+from .extra_headers import is_header_in_scoring, without_extra_headers
 from .side_columns import read_label_values
 
 MAX_SPELLINGS = 2 * MAX_CLASSES  # of labels. With more, they cannot all be classes or stray words
@@ -35,7 +35,7 @@ def read_scoring_file(
     schema: Schema,
     label: str,
     classes: list[Any],
-    choices: Choices,
+    settings: ReadSettings,
     drop: Sequence[str],
 ) -> ScoringFile:
     """Find and read the model's columns. Those to `drop` are taken as blank."""
@@ -48,14 +48,20 @@ def read_scoring_file(
     file.find(not_the_models)  # refuses a name that the file lacks too
     wanted = [name for name in used if name not in dropped]
     own_names = dict(zip(file.find(wanted), wanted, strict=True))  # the file's name: the model's
-    if file.has_header:
-        count = count_extra_headers(file, schema, own_names, classes, choices)
-        file = file.without_extra_headers(count)
+    settings = settings.for_columns(used)
+
+    def judge(rows: list[list[str]]) -> bool | None:
+        names = [own_names.get(name, name) for name in file.names]
+        pairs = zip(names, rows[0], strict=True)
+        cells = {name: cell for name, cell in pairs if name not in dropped}
+        return is_header_in_scoring(cells, schema, classes, settings)
+
+    file, _ = without_extra_headers(file, judge)
 
     raws = [replace(file.column(own), name=name) for own, name in own_names.items()]
     raws += [RawColumn(name, no_numbers(len(file)), no_codes(len(file))) for name in dropped]
     with on_lines(file.path, file.line_numbers):
-        table = schema.read(raws, replace(choices, missing=choices.missing.for_columns(used)))
+        table = schema.read(raws, settings)
     others = [name for name in file.names if name not in own_names]
     (position,) = match_headings([label], others)
     return ScoringFile(file, table, others[position] if position >= 0 else None)
@@ -73,49 +79,6 @@ def numbered_as_in_training(file: CsvFile, schema: Schema, label: str) -> list[s
     return names
 
 
-def count_extra_headers(
-    file: CsvFile, schema: Schema, own_names: dict[str, str], classes: list[Any], choices: Choices
-) -> int:
-    """Count the top rows that were headers in training too, or that cannot be rows of data."""
-    names = [own_names.get(name, name) for name in file.names]
-    count = 0
-    for position, row in enumerate(file.first_rows(min(MAX_EXTRA_HEADERS, len(file) - 1))):
-        cells = dict(zip(names, row, strict=True))
-        inputs = {name: cells[name] for name in own_names.values()}
-        if any(is_same_row(cells, header) for header in schema.extra_headers):
-            count = position + 1
-        elif len(row) == 1 or has_data(cells, schema, classes):
-            break
-        elif not can_be_read(inputs, schema, choices):
-            count = position + 1
-    return count
-
-
-def is_same_row(first: dict[str, str], second: dict[str, str]) -> bool:
-    """Say whether two rows agree in every column that both have."""
-    return all(first[name] == second[name] for name in first.keys() & second.keys())
-
-
-def has_data(cells: dict[str, str], schema: Schema, classes: list[Any]) -> bool:
-    """Say whether a row holds a number, a date, a class, or a word that its column knows."""
-    for name, cell in cells.items():
-        known = schema.types[name].words if name in schema.types else list(map(spell, classes))
-        if is_value(cell) or look_up([cell], known)[0] >= 0:
-            return True
-    return False
-
-
-def can_be_read(cells: dict[str, str], schema: Schema, choices: Choices) -> bool:
-    """Say whether one row's cells suit their columns."""
-    first = np.zeros(1, np.int32)
-    raws = [RawColumn(name, no_numbers(1), first, [cell]) for name, cell in cells.items()]
-    try:
-        schema.read(raws, choices)
-    except TableError:
-        return False
-    return True
-
-
 class Truth(NamedTuple):
     """The labels that a file for scoring came with."""
 
@@ -126,21 +89,20 @@ class Truth(NamedTuple):
 
 
 def read_truth(
-    file: CsvFile, name: str, classes: list[Any], choices: Choices, may_widen: bool
+    file: CsvFile, name: str, classes: list[Any], settings: ReadSettings, may_add_classes: bool
 ) -> Truth:
     """Rank a file's labels by a model's classes. An unknown label stops nothing."""
-    choices = replace(choices, missing=choices.missing.for_columns([name]))
     with on_lines(file.path, file.line_numbers):
-        values, codes, _ = read_label_values(file, name, choices)
-    if may_widen and not isinstance(classes[0], str):
-        classes = widened(classes, values)
+        values, codes, _ = read_label_values(file, name, settings.for_columns([name]))
+    if may_add_classes and not isinstance(classes[0], str):
+        classes = with_new_classes(classes, values)
     ranks = ranks_among(classes, values, codes)
     unknown_rows = np.flatnonzero((ranks < 0) & (codes >= 0))
     first_unknown = spell(values[codes[unknown_rows[0]]]) if len(unknown_rows) else ""
     return Truth(classes, ranks, unknown_rows, first_unknown)
 
 
-def widened(classes: list[Any], values: list[Any]) -> list[Any]:
+def with_new_classes(classes: list[Any], values: list[Any]) -> list[Any]:
     """Make room for numeric labels that training happened not to have, but not for codes."""
     if len(values) > MAX_SPELLINGS:
         return classes

@@ -1,5 +1,7 @@
 """Read the columns of a file that are not predictors: its labels, weights, groups and times."""
 
+import contextlib
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -7,36 +9,36 @@ import numpy as np
 
 from ..cells.numbers import NOT_A_NUMBER, read_number
 from ..cells.words import normalised
-from ..choices import Choices, Missing
 from ..errors import Fault, TableError, on_lines
-from ..frames.series import distinct_values, present_only
 from ..groups import own_groups
 from ..order import as_labels, whole_if_possible
-from ..raw import RawColumn, by_row, factorise
-from ..reading import ReadTable
-from ..schema import Schema, learn_schema
-from ..types.base import Column
-from ..types.number import NumberType
+from ..raw import RawColumn, by_row, factorise, factorise_numbers, present_only
+from ..reading import ReadTable, read_columns
+from ..settings import Missing, ReadSettings
+from ..types import as_numbers, recognise
+from ..types.base import Columns, ColumnType, Readings
 from .csv_reader import CsvFile
 
 
-def with_files_mark(file: CsvFile, raw: RawColumn, choices: Choices) -> Choices:
-    """For a column that is read on its own, take the decimal mark that the first rows prove."""
-    is_chosen = not set(choices.ways).isdisjoint(NumberType.ways)
-    if is_chosen or not raw.is_doubtful.any() or file.separator == ",":
-        return choices
-    marks = set()
-    for cells in file.first_rows():
-        for number in map(read_number, cells):
-            if np.isnan(number.point) != np.isnan(number.comma):
-                marks.add("comma" if np.isnan(number.point) else "point")
-    return replace(choices, ways=[*choices.ways, *marks])
+def read_beside_others(
+    file: CsvFile, raw: RawColumn, column_type: ColumnType, settings: ReadSettings
+) -> ReadTable:
+    """Read one column. The file's other columns may prove its format, as they do for predictors."""
+    table = ReadTable()
+    table.add(raw, settings.missing)
+    readings = column_type.read(table.raws[raw.name], settings)
+    is_settled = readings.first_ambiguous_row is None  # and then the others need not be read
+    witnesses = [] if is_settled else list(all_readings(file, settings))
+    read_columns(table, {raw.name: column_type}, settings, {}, witnesses)
+    return table
 
 
-def read_numbers(file: CsvFile, raw: RawColumn, choices: Choices, unit: str = "") -> ReadTable:
-    """Read a column that must hold numbers."""
-    schema = Schema({raw.name: NumberType(unit=unit)})
-    return schema.read([raw], with_files_mark(file, raw, choices))
+def all_readings(file: CsvFile, settings: ReadSettings) -> Iterator[Readings]:
+    """Yield each column that can be read."""
+    for name in file.names:
+        raw = ReadTable().add(file.column(name), settings.missing)
+        with contextlib.suppress(TableError):
+            yield recognise(raw).read(raw, settings)
 
 
 class LabelValues(NamedTuple):
@@ -51,19 +53,19 @@ class LabelValues(NamedTuple):
         return LabelValues(*present_only(self.values, self.codes[rows]), self.blanked)
 
 
-def read_label_values(file: CsvFile, name: str, choices: Choices) -> LabelValues:
+def read_label_values(file: CsvFile, name: str, settings: ReadSettings) -> LabelValues:
     """Read labels as numbers if they all are, and otherwise as they were written."""
     column = file.column(name)
     table = ReadTable()
-    raw = table.add(column, choices.missing)
+    raw = table.add(column, settings.missing)
     if raw.texts:
         return LabelValues(as_labels(raw.as_text.texts), raw.as_text.codes, table.blanked)
-    table = read_numbers(file, column, choices)
-    values, codes = distinct_values(table.columns[name].numbers)
+    table = read_beside_others(file, column, as_numbers(), settings)
+    values, codes = factorise_numbers(table.columns[name].numbers)
     return LabelValues(whole_if_possible(values), codes, table.blanked)
 
 
-def read_weights(file: CsvFile, name: str | None, choices: Choices) -> np.ndarray:
+def read_weights(file: CsvFile, name: str | None, settings: ReadSettings) -> np.ndarray:
     """Return the named column of weights, or else ones."""
     if name is None:
         return np.ones(len(file))
@@ -74,8 +76,10 @@ def read_weights(file: CsvFile, name: str | None, choices: Choices) -> np.ndarra
         if unread:
             raise TableError(Fault(advice, raw.first_row(unread)))
         unit = "%" if any("%" in text for text in raw.texts) else ""
-        table = read_numbers(file, raw, replace(choices, missing=Missing()), unit)
-        weights = np.asarray(table.columns[raw.name].numbers)
+        table = read_beside_others(
+            file, raw, as_numbers(unit), replace(settings, missing=Missing())
+        )
+        weights = table.columns[raw.name].numbers
         is_bad = ~(weights >= 0)
         if is_bad.any():
             raise TableError(Fault(advice, int(is_bad.argmax())))
@@ -93,17 +97,21 @@ def read_grouping(raw: RawColumn) -> np.ndarray:
     return own_groups(by_row(groups, raw.codes, -1))
 
 
-def read_times(file: CsvFile, name: str, columns: dict[str, Column], choices: Choices) -> Column:
+class Times(NamedTuple):
+    """When each row happened."""
+
+    values: np.ndarray
+    type: ColumnType
+
+
+def read_times(file: CsvFile, name: str, columns: Columns, settings: ReadSettings) -> Times:
     """Return a column of dates or numbers that puts every row in order."""
     if name not in columns:  # it has been dropped as a predictor
-        raw = file.column(name)
-        _, table = learn_schema([raw], with_files_mark(file, raw, choices), keep=[name])
-        columns = table.columns
-    advice = f"--time needs a date or a number in {name!r}"
-    times = columns[name].numbers if name in columns else None
-    if times is None or times.ndim > 1:  # it is empty, or holds words or ticked options
-        raise TableError(Fault(advice, 0))
-    is_blank = np.isnan(times)
-    if is_blank.any():
-        raise TableError(Fault(advice, int(is_blank.argmax())))
-    return columns[name]
+        raw = ReadTable().add(file.column(name), settings.missing)
+        columns = read_beside_others(file, raw, recognise(raw), settings).columns
+    column = columns[name]
+    values = column.type.ordered_values(column)
+    if values is None or np.isnan(values).any():
+        row = 0 if values is None else int(np.isnan(values).argmax())
+        raise TableError(Fault(f"--time needs a date or a number in {name!r}", row))
+    return Times(values, column.type)

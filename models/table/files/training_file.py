@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
 from ..cells.words import is_blank, normalised
-from ..choices import Choices
 from ..dataset import Dataset, Groupings, make_dataset
 from ..errors import Fault, FileError, TableError, on_lines
 from ..groups import count_groups
@@ -16,12 +16,20 @@ from ..order import as_labels
 from ..progress import Progress
 from ..reading import ReadTable
 from ..schema import Schema, learn_schema
-from ..types.base import Column, ColumnType, Unused
-from .csv_layout import count_extra_headers
+from ..settings import ReadSettings
+from ..types.base import ColumnType, Unused
 from .csv_reader import CsvFile
-from .side_columns import LabelValues, read_grouping, read_label_values, read_times, read_weights
+from .extra_headers import is_header_in_training, without_extra_headers
+from .side_columns import (
+    LabelValues,
+    Times,
+    read_grouping,
+    read_label_values,
+    read_times,
+    read_weights,
+)
 
-NEVER_REPEATS = (AN_ID, ROW_NUMBER, EMPTY, CONSTANT)  # reasons: these columns group nothing
+NEVER_REPEATS = (AN_ID, ROW_NUMBER, EMPTY, CONSTANT)  # such columns cannot group rows
 
 
 @dataclass
@@ -73,34 +81,35 @@ class TrainingFile:
     file: CsvFile
     roles: Roles
     dataset: Dataset
-    rows: np.ndarray  # of the file, for each of the dataset's origins
+    rows: np.ndarray  # the file's row for each row that `make_dataset` was given
     table: ReadTable
     blanked: dict[str, int]  # cells that `missing` emptied
     unlabelled_count: int
     weightless_count: int
-    times: Column | None  # for each of the dataset's rows
+    times: Times | None
 
 
 def read_training_file(
-    file: CsvFile, roles: Roles, choices: Choices, progress: Progress, will_validate: bool
+    file: CsvFile, roles: Roles, settings: ReadSettings, progress: Progress, will_validate: bool
 ) -> TrainingFile:
     """Read the rows that have a label and a weight."""
     roles = roles.spelled_as_in(file)
-    file, extra_headers = without_extra_headers(file, roles, choices)
+    known = set(map(normalised, [*(roles.order or []), *settings.missing.values_in(roles.label)]))
+    file, extra_headers = without_extra_headers(file, partial(is_header_in_training, known=known))
     with on_lines(file.path, file.line_numbers):
-        labels = read_label_values(file, roles.label, choices)
+        labels = read_label_values(file, roles.label, settings)
     labelled = np.flatnonzero(labels.codes >= 0)
     if not len(labelled):
         raise FileError(file.path, f"the label column {roles.label!r} is empty")
-    used = file if len(labelled) == len(file) else file.take(labelled)  # as taking copies much
-    weights = read_weights(used, roles.weight, choices)
+    used = file if len(labelled) == len(file) else file.take(labelled)  # to save a copy
+    weights = read_weights(used, roles.weight, settings)
     rows = labelled[weights > 0]
     if len(rows) < len(labelled):
         used = file.take(rows)
 
     with on_lines(file.path, used.line_numbers):
-        schema, table, ranked = read_cells(used, labels.take(rows), roles, choices, progress)
-        times = read_times(used, roles.time, table.columns, choices) if roles.time else None
+        schema, table, ranked = read_cells(used, labels.take(rows), roles, settings, progress)
+        times = read_times(used, roles.time, table.columns, settings) if roles.time else None
     schema = replace(schema, is_named=file.has_header, extra_headers=extra_headers)
     groups = read_groups(used, roles, schema)
     # Slow, and needed only to find repeated people or to recognise a table of counts.
@@ -115,30 +124,17 @@ def read_training_file(
         blanked=table.blanked | labels.blanked,
         unlabelled_count=len(file) - len(labelled),
         weightless_count=len(labelled) - len(rows),
-        times=times.take(dataset.origins) if times else None,
+        times=times and Times(times.values[dataset.source_rows], times.type),
     )
 
 
-def without_extra_headers(
-    file: CsvFile, roles: Roles, choices: Choices
-) -> tuple[CsvFile, list[dict[str, str]]]:
-    """Return the data rows, and any header rows above them."""
-    if not file.has_header:
-        return file, []
-    known = [*(roles.order or []), *choices.missing.values_in(roles.label)]
-    first_rows = file.first_rows()
-    count = count_extra_headers(first_rows, set(map(normalised, known)))
-    headers = [dict(zip(file.names, cells, strict=True)) for cells in first_rows[:count]]
-    return file.without_extra_headers(count), headers
-
-
 def read_cells(
-    file: CsvFile, labels: LabelValues, roles: Roles, choices: Choices, progress: Progress
+    file: CsvFile, labels: LabelValues, roles: Roles, settings: ReadSettings, progress: Progress
 ) -> tuple[Schema, ReadTable, Labels]:
     """Read the predictors and rank the labels, or raise one error with the faults of both."""
     faults: list[Fault] = []
     try:
-        schema, table = read_predictors(file, roles, choices, progress)
+        schema, table = read_predictors(file, roles, settings, progress)
     except TableError as error:
         faults += error.faults
     try:  # last, since its message may end with an order to paste
@@ -153,7 +149,7 @@ def read_cells(
 
 
 def read_predictors(
-    file: CsvFile, roles: Roles, choices: Choices, progress: Progress
+    file: CsvFile, roles: Roles, settings: ReadSettings, progress: Progress
 ) -> tuple[Schema, ReadTable]:
     """Return the schema of every column but the label, and read those that are predictors."""
     faults: list[Fault] = []
@@ -177,7 +173,7 @@ def read_predictors(
         else:
             raws.append(raw)
     try:
-        schema, table = learn_schema(raws, choices, roles.kept)
+        schema, table = learn_schema(raws, settings, roles.kept)
     except TableError as error:
         faults += error.faults
     if faults:
@@ -208,7 +204,7 @@ def read_groups(file: CsvFile, roles: Roles, schema: Schema) -> Groupings:
 
 
 def read_other_groupings(file: CsvFile, roles: Roles, schema: Schema) -> Groupings:
-    """Group the rows by each column that has no job, if any of its values repeat."""
+    """Group the rows by each unused column, if any of its values repeat."""
     others = {}
     for name, reason in schema.unused.items():
         if name in (roles.group, roles.weight) or reason in (REPEATED_ID, *NEVER_REPEATS):

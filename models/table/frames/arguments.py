@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 
 from ..cells.words import spell
-from ..choices import Choices, Missing
 from ..dataset import Dataset, make_dataset
 from ..errors import callers_level
 from ..groups import own_groups
@@ -16,8 +15,7 @@ from ..labels import Labels, rank_labels
 from ..raw import keep_only
 from ..reading import ReadTable
 from ..schema import Schema, learn_schema
-from ..types.category import UNREADABLE_DATES, CategoryType
-from ..types.date import are_foreign_dates
+from ..settings import Missing, ReadSettings
 from .frame import Frame, one_column, to_frame
 from .series import declared_order, distinct_values, to_array
 
@@ -36,14 +34,14 @@ class Labelled:
         """A weight for every row."""
         return np.ones(len(self.frame)) if self.weights is None else self.weights
 
-    def to_dataset(self, choices: Choices) -> Dataset:
+    def to_dataset(self, settings: ReadSettings) -> Dataset:
         """Decide the columns' types, and read them."""
         positions = self.frame.positions
         raws = self.frame.raw_columns(positions)
-        choices = replace(choices, missing=choices.missing.for_columns(list(positions)))
-        schema, table = learn_schema(raws, choices)
+        settings = settings.for_columns(list(positions))
+        schema, table = learn_schema(raws, settings)
         if not table.columns:  # an estimator in a search must fit whatever it is given
-            schema, table = learn_schema(raws, choices, keep=positions)
+            schema, table = learn_schema(raws, settings, keep=positions)
         if not table.columns:
             raise ValueError("every column of X is empty")
         warn_of_lost_columns(schema, table)
@@ -58,10 +56,8 @@ def warn_of_lost_columns(schema: Schema, table: ReadTable) -> None:
     if schema.unused:
         left_out = [f"{name!r} ({reason})" for name, reason in schema.unused.items()]
         notes.append(f"left out of the model: {', '.join(left_out)}")
-    for name, column in table.columns.items():
-        if isinstance(column.type, CategoryType) and are_foreign_dates(table.raws[name]):
-            notes.append(f"taken as categories: {name!r} ({UNREADABLE_DATES})")
-    for note in notes:
+    notes += [column.type.warning(table.raws[name]) or "" for name, column in table.columns.items()]
+    for note in filter(None, notes):
         warnings.warn(note, stacklevel=callers_level())
 
 

@@ -6,7 +6,16 @@ from typing import Any
 import numpy as np
 
 from ..cells.words import spell
-from ..raw import RawColumn, by_row, factorise, keep_only, no_codes, no_numbers
+from ..raw import (
+    RawColumn,
+    by_row,
+    factorise,
+    factorise_numbers,
+    keep_only,
+    no_codes,
+    no_numbers,
+    present_only,
+)
 
 NUMERIC = "biuf"  # numpy's kinds of dtype: bool, signed, unsigned and float
 DECLARED_TIMES = {"M": "date", "m": "duration"}
@@ -80,13 +89,6 @@ def without_nulls(distinct: list[Any], codes: np.ndarray) -> tuple[list[Any], np
     return keep_only(distinct, np.array([not is_null(value) for value in distinct], bool), codes)
 
 
-def present_only(categories: list[Any], codes: np.ndarray) -> tuple[list[Any], np.ndarray]:
-    """Leave out the categories that no row holds."""
-    is_present = np.zeros(len(categories), bool)
-    is_present[codes[codes >= 0]] = True
-    return keep_only(categories, is_present, codes)
-
-
 def distinct_values(values: Any) -> tuple[list[Any], np.ndarray]:
     """Return the distinct values that are not null, and each row's position among them, or -1."""
     parts = categorical_parts(values)
@@ -97,8 +99,7 @@ def distinct_values(values: Any) -> tuple[list[Any], np.ndarray]:
     if array.ndim != 1:
         raise ValueError(f"expected one column, but got shape {array.shape}")
     if array.dtype.kind in NUMERIC:  # for speed
-        found, codes = np.unique(array, return_inverse=True)
-        return without_nulls(found.tolist(), codes)
+        return factorise_numbers(array)
     try:
         return without_nulls(*factorise(array.tolist()))
     except TypeError:  # lists of ticked options, say

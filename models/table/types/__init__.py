@@ -1,7 +1,7 @@
 """The types of column. To add one, write its file and list it here."""
 
 from ..raw import RawColumn
-from .base import ColumnType
+from .base import ColumnType, Unused
 from .category import CategoryType, OrderedType
 from .date import DateType
 from .duration import DurationType
@@ -17,6 +17,7 @@ TYPES: list[type[ColumnType]] = [
     NumberType,
     CategoryType,
 ]
+TITLES = [NumberType.title, *(each.title for each in TYPES)]  # in the order of a file's summary
 
 
 def recognise(raw: RawColumn) -> ColumnType:
@@ -27,3 +28,19 @@ def recognise(raw: RawColumn) -> ColumnType:
             if found:
                 return found
     raise AssertionError("CategoryType takes any column")
+
+
+def type_named(name: str) -> type[ColumnType]:
+    """Return the type that a model file names."""
+    by_name = {each.name: each for each in TYPES} | {Unused.name: Unused}
+    return by_name[name]
+
+
+def as_categories(raw: RawColumn) -> ColumnType:
+    """Return the type that makes each spelling in a column a category."""
+    return CategoryType.as_written(raw)
+
+
+def as_numbers(unit: str = "") -> ColumnType:
+    """Return the type for a column that must hold numbers, such as weights."""
+    return NumberType(unit=unit)

@@ -1,16 +1,18 @@
 """What every type of column does, and what a column is once it has been read."""
 
-from dataclasses import dataclass, field
-from typing import ClassVar, NamedTuple, Self
+from dataclasses import dataclass, field, fields
+from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 
 from ..raw import RawColumn
+from ..rows import Rows
+from ..settings import ReadSettings
 
 MAX_EXAMPLES = 12  # categories or options that an explanation tries
 MAX_LISTED = 5  # words that the summary shows of one column
-# The ways in which cells can be spelled, in words.
-WAYS = {
+# How a message describes each format that cells can have.
+FORMATS = {
     "point": "a decimal point",
     "comma": "a decimal comma",
     "dmy": "the day first",
@@ -20,50 +22,47 @@ WAYS = {
     "md": "a month and a day",
 }
 
+type Encoder = dict[str, Any]  # what a type learns in one fit: plain values, and numpy arrays
+
 
 @dataclass
 class Column:
-    """A column that has been read. It has numbers, codes, or both."""
+    """A column that has been read. Only its type knows what its parts mean."""
 
     type: ColumnType
-    numbers: np.ndarray | None = None  # (rows,), NaN for a blank; for options, (rows, options)
-    codes: np.ndarray | None = None  # (rows,): a position in the type's words, or -1
+    parts: dict[str, np.ndarray]  # each has one entry for each row
     unseen_count: int = 0  # cells with a word that training never met
+    blanked_count: int = 0  # cells that only reading showed to be a `missing` value
 
     def __len__(self) -> int:
-        return len(self.arrays()[0])
+        return len(next(iter(self.parts.values())))
+
+    @property
+    def numbers(self) -> np.ndarray:
+        """The part that holds values, with NaN for a blank."""
+        return self.parts["numbers"]
+
+    @property
+    def codes(self) -> np.ndarray:
+        """The part that the learner takes as categories: a position in the type's words, or -1."""
+        return self.parts["codes"]
 
     def take(self, rows: np.ndarray) -> Column:
         """Keep these rows."""
-        numbers = None if self.numbers is None else self.numbers[rows]
-        codes = None if self.codes is None else self.codes[rows]
-        return Column(self.type, numbers, codes)
+        return Column(self.type, {name: part[rows] for name, part in self.parts.items()})
 
     def followed_by(self, other: Column) -> Column:
         """Add another column's rows."""
-        numbers = codes = None
-        if self.numbers is not None and other.numbers is not None:
-            numbers = np.concatenate([self.numbers, other.numbers])
-        if self.codes is not None and other.codes is not None:
-            codes = np.concatenate([self.codes, other.codes])
-        return Column(self.type, numbers, codes)
+        parts = {name: np.concat([part, other.parts[name]]) for name, part in self.parts.items()}
+        return Column(self.type, parts)
 
     def arrays(self) -> list[np.ndarray]:
-        """Return all that it holds, as arrays of one value per row."""
-        if self.numbers is not None and self.numbers.ndim == 2:
-            return list(self.numbers.T)
-        return [array for array in (self.numbers, self.codes) if array is not None]
+        """Return numbers, one for each row in each array, that are equal just for equal cells."""
+        return self.type.arrays(self)
 
     def is_blank(self) -> np.ndarray:
         """Say which rows hold nothing that the model can use."""
-        if self.numbers is not None and self.numbers.ndim == 2:
-            return np.count_nonzero(self.numbers, axis=1) == 0
-        blank = np.ones(len(self), bool)
-        if self.numbers is not None:
-            blank &= np.isnan(self.numbers)
-        if self.codes is not None:
-            blank &= self.codes < 0
-        return blank
+        return self.type.is_blank(self)
 
 
 type Columns = dict[str, Column]
@@ -76,18 +75,23 @@ def take(columns: Columns, rows: np.ndarray) -> Columns:
 
 @dataclass
 class Readings:
-    """A column, read in each of the WAYS that suits all of its cells."""
+    """A column, read in each of the FORMATS that suits all of its cells."""
 
-    columns: dict[str, Column]  # under the key "", if there is only one way to spell its type
-    setting: str = ""  # that chooses among the ways
-    doubt: int | None = None  # the first row on which they disagree
+    columns: dict[str, Column]  # by format
+    setting: str = ""  # that chooses among the formats
+    first_ambiguous_row: int | None = None  # on which the formats disagree
     style: str = ""  # such as the file's separator; a clue holds only for cells of its own style
-    usual: str | None = None  # the way that is the convention for this style
-    never_borrowed: str | None = None  # a way that other columns cannot prove for this one
+    usual: str | None = None  # the format that is the convention for this style
+    never_borrowed: str | None = None  # a format that other columns cannot prove for this one
+
+    @classmethod
+    def only(cls, column: Column) -> Self:
+        """Wrap a column whose type has no choice of formats."""
+        return cls({"": column})
 
     @property
     def proven(self) -> str:
-        """The one way that the cells allow, if they rule out the others."""
+        """The one format that the cells allow, if they rule out the others."""
         return next(iter(self.columns)) if len(self.columns) == 1 else ""
 
 
@@ -101,10 +105,15 @@ class Examples(NamedTuple):
 
 @dataclass
 class ColumnType:
-    """Recognises a training column, reads it and later ones, and describes it."""
+    """All that is particular to one type of column. Its fields are saved with the model.
+
+    A new type must supply the first four methods. The others have defaults.
+    """
 
     name: ClassVar[str]  # in a model file
     title: ClassVar[str]  # in the summary of a training file
+    saved_as: ClassVar[dict[str, str]] = {}  # a field's key in a model file, if not its name
+    may_be_id: ClassVar[bool] = True  # whether all-different whole numbers are suspect
     can_drift: ClassVar[bool] = False  # whether larger or smaller new values deserve a remark
 
     words: list[str] = field(default_factory=list)  # categories, options, or answers among values
@@ -114,17 +123,68 @@ class ColumnType:
         """Return the type, with all that reading needs, if the column is of this type."""
         raise NotImplementedError
 
-    def read(self, raw: RawColumn, percent: str | None) -> Readings:
-        """Read the cells, or raise a TableError. `percent` is the user's choice of that name."""
+    def read(self, raw: RawColumn, settings: ReadSettings) -> Readings:
+        """Read the cells, or raise a TableError."""
+        raise NotImplementedError
+
+    def is_blank(self, column: Column) -> np.ndarray:
+        """Say which rows hold nothing that the model can use."""
         raise NotImplementedError
 
     def examples(self, column: Column) -> Examples:
         """Return the values that best show what the column does."""
         raise NotImplementedError
 
+    def read_quickly(self, raw: RawColumn) -> Column | None:
+        """Return the column if its cells can be used just as they are."""
+        return None
+
+    def arrays(self, column: Column) -> list[np.ndarray]:
+        """Return numbers, one for each row in each array, that are equal just for equal cells."""
+        return [*np.atleast_2d(part.T) for part in column.parts.values()]
+
+    def encode(self, column: Column, encoder: Encoder) -> list[np.ndarray]:
+        """Return the learner's numeric inputs, each with one value for each row."""
+        return self.arrays(column)
+
+    def fit_encoder(self, column: Column, rows: Rows) -> tuple[Encoder, list[np.ndarray]]:
+        """Learn what `encode` needs from the training rows, and return their own inputs too."""
+        return {}, self.encode(column, {})
+
+    def ordered_values(self, column: Column) -> np.ndarray | None:
+        """Return each row's place on one scale, or NaN, if the type has an order."""
+        return None
+
+    def show(self, value: float) -> str:
+        """Write one of the `ordered_values` for people."""
+        raise NotImplementedError
+
+    def span(self, values: np.ndarray) -> str:
+        """Give the lowest and highest of some `ordered_values`."""
+        return f"{self.show(np.nanmin(values))} to {self.show(np.nanmax(values))}"
+
     def describe(self, raw: RawColumn, column: Column) -> dict[str, str]:
         """Return what the summary says of a training column, under each of its titles."""
         return {self.title: ""}
+
+    def warning(self, raw: RawColumn) -> str | None:
+        """Say so if a training column seems to be of a type that we could not read."""
+        return None
+
+    def reason_to_leave_out(self, raw: RawColumn) -> str | None:
+        """Say why a training column tells nothing about a new row, if that is plain."""
+        return None
+
+    def to_record(self) -> dict[str, Any]:
+        """Return every field, under its key in a model file."""
+        names = [each.name for each in fields(self)]
+        return {self.saved_as.get(name, name): getattr(self, name) for name in names}
+
+    @classmethod
+    def from_record(cls, record: dict[str, Any]) -> Self:
+        """Undo `to_record`."""
+        names = {key: name for name, key in cls.saved_as.items()}
+        return cls(**{names.get(key, key): value for key, value in record.items()})
 
 
 @dataclass
@@ -132,7 +192,7 @@ class Unused(ColumnType):
     """A column that the model does not read."""
 
     name = "unused"
-    DROPPED = "dropped"  # the reason, if the user gave it another job or none
+    DROPPED = "dropped"  # the reason, if the user dropped it or made it the weight or the group
 
     reason: str = DROPPED
 

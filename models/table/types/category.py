@@ -1,13 +1,14 @@
 """Categories, with or without an order."""
 
 from dataclasses import dataclass
-from typing import Self
+from typing import ClassVar, Self
 
 import numpy as np
 
 from ..cells.words import as_written, by_meaning, look_up
 from ..raw import FRAME, RawColumn, by_row, count_codes
-from .base import MAX_LISTED, Column, ColumnType, Examples, Readings, commonest
+from ..settings import ReadSettings
+from .base import MAX_LISTED, Column, ColumnType, Encoder, Examples, Readings, commonest
 from .date import are_foreign_dates
 from .quantity import Quantity
 
@@ -21,7 +22,7 @@ def read_codes(raw: RawColumn, words: list[str], is_exact: bool) -> tuple[np.nda
         found = look_up(column.texts, words)
     else:
         found = look_up(column.texts, words, [as_written])
-        if raw.source == FRAME:  # whose numbers have no spelling to be exact about
+        if raw.source == FRAME:  # a frame's numbers have no spelling, so match them by value
             first_number = len(raw.texts)
             found[first_number:] = look_up(column.texts[first_number:], words)
     return by_row(found, column.codes, -1), int(column.counts[found < 0].sum())
@@ -33,6 +34,7 @@ class CategoryType(ColumnType):
 
     name = "category"
     title = "Categorical"
+    saved_as: ClassVar = {"is_exact": "exact"}
 
     is_exact: bool = False  # whether "Aa" and "AA" are two categories
 
@@ -48,13 +50,19 @@ class CategoryType(ColumnType):
         groups = by_meaning(raw.as_text.texts)
         return cls([*spellings for spellings in groups], is_exact=True)
 
-    def read(self, raw: RawColumn, percent: str | None) -> Readings:
+    def read(self, raw: RawColumn, settings: ReadSettings) -> Readings:
         codes, unseen_count = read_codes(raw, self.words, self.is_exact)
-        return Readings({"": Column(self, None, codes, unseen_count)})
+        return Readings.only(Column(self, {"codes": codes}, unseen_count))
+
+    def is_blank(self, column: Column) -> np.ndarray:
+        return column.codes < 0
+
+    def encode(self, column: Column, encoder: Encoder) -> list[np.ndarray]:
+        return []  # the learner takes the codes themselves
 
     def examples(self, column: Column) -> Examples:
-        codes = commonest(count_codes(np.asarray(column.codes)))
-        return Examples([self.words[code] for code in codes], Column(self, None, codes))
+        codes = commonest(count_codes(column.codes))
+        return Examples([self.words[code] for code in codes], Column(self, {"codes": codes}))
 
     def describe(self, raw: RawColumn, column: Column) -> dict[str, str]:
         lines = {self.title: ""}
@@ -70,6 +78,16 @@ class CategoryType(ColumnType):
                 lines["Spellings merged"] = ", ".join(merged[:MAX_LISTED])
         return lines
 
+    def warning(self, raw: RawColumn) -> str | None:
+        if are_foreign_dates(raw):
+            return f"taken as categories: {raw.name!r} ({UNREADABLE_DATES})"
+        return None
+
+    def reason_to_leave_out(self, raw: RawColumn) -> str | None:
+        if raw.declared or not raw.are_all_different:
+            return None
+        return UNREADABLE_DATES if are_foreign_dates(raw) else "an ID or free text"
+
 
 @dataclass
 class OrderedType(Quantity):
@@ -82,10 +100,10 @@ class OrderedType(Quantity):
     def recognise(cls, raw: RawColumn) -> Self | None:
         return cls(raw.texts) if raw.declared else None
 
-    def read(self, raw: RawColumn, percent: str | None) -> Readings:
+    def read(self, raw: RawColumn, settings: ReadSettings) -> Readings:
         codes, unseen_count = read_codes(raw, self.words, is_exact=True)
         places = np.where(codes < 0, np.nan, codes)
-        return Readings({"": Column(self, places, None, unseen_count)})
+        return Readings.only(Column(self, {"numbers": places}, unseen_count))
 
     def show(self, value: float) -> str:
         return self.words[int(value)]

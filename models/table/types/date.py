@@ -9,10 +9,12 @@ import numpy as np
 from ..cells.dates import ORDERS, is_date, read_day, split_date
 from ..cells.numbers import is_number
 from ..raw import RawColumn, factorise
-from .base import Column, Readings
+from ..rows import Rows
+from ..settings import ReadSettings
+from .base import Column, Encoder, Readings
+from .cycles import DAY, cycle_numbers, find_cycles
 from .quantity import Quantity, answers_among
 
-DAY = 86_400  # seconds
 FIRST_COMPACT, LAST_COMPACT = 19000101, 21001231  # eight digits outside these are not a date
 MAX_FOREIGN = 50  # characters; a longer text is prose that mentions a date
 DOTTED = re.compile(r"\s*\d\d?\. ?\d\d?\.")  # wherever dates have dots, the day comes first
@@ -34,7 +36,8 @@ class DateType(Quantity):
 
     name = "date"
     title = "Dates"
-    ways = ORDERS
+    may_be_id = False
+    formats = ORDERS
     setting = "date_order"
 
     @classmethod
@@ -48,7 +51,7 @@ class DateType(Quantity):
         words = answers_among(raw, others, int(np.count_nonzero(~others)), is_scale=False)
         return None if words is None else cls(words)
 
-    def read(self, raw: RawColumn, percent: str | None) -> Readings:
+    def read(self, raw: RawColumn, settings: ReadSettings) -> Readings:
         if raw.declared != self.name:
             raw = raw.as_text
         readings = self.combine(raw, raw.parsed(parse_dates), [raw.numbers] * len(ORDERS))
@@ -56,6 +59,16 @@ class DateType(Quantity):
             readings.style = "dotted"
             readings.usual = "dmy"
         return readings
+
+    def fit_encoder(self, column: Column, rows: Rows) -> tuple[Encoder, list[np.ndarray]]:
+        encoder = {"cycles": find_cycles(column.numbers)}
+        return encoder, self.encode(column, encoder)
+
+    def encode(self, column: Column, encoder: Encoder) -> list[np.ndarray]:
+        inputs = [column.numbers]
+        for cycle in encoder["cycles"]:
+            inputs += cycle_numbers(column.numbers, cycle)
+        return inputs
 
     def show(self, value: float) -> str:
         day, clock = str(np.datetime64(round(value), "s")).split("T")
@@ -65,7 +78,7 @@ class DateType(Quantity):
         return f"{day} {clock}".removesuffix(" 00:00")
 
     def describe(self, raw: RawColumn, column: Column) -> dict[str, str]:
-        return super().describe(raw, column) | {self.title: self.span(column)}
+        return super().describe(raw, column) | {self.title: self.span(column.numbers)}
 
 
 def are_compact_dates(raw: RawColumn) -> bool:

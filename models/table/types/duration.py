@@ -10,6 +10,7 @@ import numpy as np
 
 from ..cells.dates import is_date
 from ..raw import RawColumn
+from ..settings import ReadSettings
 from .base import Column, Readings
 from .quantity import Quantity, answers_among
 
@@ -40,7 +41,7 @@ def read_duration(text: str) -> float:
 
 
 def parse_durations(texts: list[str]) -> np.ndarray:
-    """Return each text's seconds, (1, texts): there is only one way to read them."""
+    """Return each text's seconds, (1, texts): durations have only one format."""
     return np.array([[read_duration(text) for text in texts]])
 
 
@@ -72,7 +73,7 @@ class DurationType(Quantity):
         words = answers_among(raw, others, len(durations), is_scale=False)
         return None if words is None else cls(words)
 
-    def read(self, raw: RawColumn, percent: str | None) -> Readings:
+    def read(self, raw: RawColumn, settings: ReadSettings) -> Readings:
         if raw.declared != self.name:
             raw = raw.as_text
         return self.combine(raw, raw.parsed(parse_durations), [raw.numbers])
@@ -82,4 +83,4 @@ class DurationType(Quantity):
         return sign + str(timedelta(seconds=round(abs(value))))
 
     def describe(self, raw: RawColumn, column: Column) -> dict[str, str]:
-        return super().describe(raw, column) | {self.title: self.span(column)}
+        return super().describe(raw, column) | {self.title: self.span(column.numbers)}

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import dataclass, replace
-from typing import NamedTuple, Self
+from typing import ClassVar, NamedTuple, Self
 
 import numpy as np
 
@@ -11,11 +11,12 @@ from ..cells.numbers import is_symbol, read_number
 from ..cells.words import look_up
 from ..errors import Fault, Remedy, TableError, quoted
 from ..raw import FRAME, RawColumn, by_row
+from ..settings import ReadSettings
 from .base import MAX_LISTED, Column, Readings
 from .quantity import Quantity, answers_among
 
-MAX_SCALE = 20  # distinct numbers. So few are a scale, beside which people write words
-MIN_UNIT_TEXTS = 21  # so many texts prove a unit even beside others. Seats 3A, 3B and 4A do not
+MAX_SCALE = 20  # distinct numbers make a rating scale, on which a stray word is an answer
+MIN_UNIT_TEXTS = 21  # must share a unit if there are other units too, unlike seats 3A, 3B and 4A
 BOUND = re.compile(r"\s*(<=|>=|[<>≤≥])")  # as in <2, for a value below what can be measured
 # A decimal comma is not expected where commas separate cells, or where nothing does.
 POINT_SOURCES = (",", "", FRAME)
@@ -58,11 +59,12 @@ class NumberType(Quantity):
     name = "number"
     title = "Numeric"
     can_drift = True
-    ways = ("point", "comma")
+    saved_as: ClassVar = {"is_scale": "scale"}
+    formats = ("point", "comma")
     setting = "decimal"
 
     unit: str = ""
-    is_scale: bool = False
+    is_scale: bool = False  # whether it has few values, as a rating has
     joins_digits: bool = False  # format 1 read 18_24 as 1824, and its models still need that
 
     @classmethod
@@ -87,12 +89,13 @@ class NumberType(Quantity):
     def takes_new_words(self) -> bool:
         return self.is_scale or bool(self.words)
 
-    def takes_as_it_is(self, raw: RawColumn) -> bool:
-        """Say whether a frame's numbers need no reading at all."""
+    def read_quickly(self, raw: RawColumn) -> Column | None:
         is_plain = raw.source == FRAME and not (raw.texts or raw.declared)
-        return is_plain and not self.words and self.unit != "%"
+        if is_plain and not self.words and self.unit != "%":
+            return Column(self, {"numbers": raw.numbers})
+        return None
 
-    def read(self, raw: RawColumn, percent: str | None) -> Readings:
+    def read(self, raw: RawColumn, settings: ReadSettings) -> Readings:
         if raw.declared == "date" and raw.is_filled.any():
             cause = f"column {raw.name!r} held numbers in training, but now has dates"
             raise TableError(Fault(cause, None, [Remedy("drop", column=raw.name)]))
@@ -102,7 +105,9 @@ class NumberType(Quantity):
         readings = self.combine(raw, self.text_values(raw, texts), plain_values(raw))
         if self.unit == "%" or "%" in texts.units:
             has_sign = by_row(texts.units == "%", raw.codes, False)
-            self.convert_percent(raw, readings, has_sign, percent)
+            self.convert_percent(raw, readings, has_sign, settings.percent)
+        for column in readings.columns.values():
+            blank_ambiguous_numbers(raw, column, settings.missing.numbers_in(raw.name))
 
         readings.style = raw.source
         readings.usual = "point" if raw.source in POINT_SOURCES else None
@@ -125,12 +130,12 @@ class NumberType(Quantity):
         is_other = ~has_sign if self.unit == "%" else has_sign
         factor = 100 if self.unit == "%" else 0.01
         for column in readings.columns.values():
-            numbers = np.asarray(column.numbers)
-            doubtful = is_other & (np.abs(numbers) > 0)
-            if percent is None and doubtful.any():
-                raise percent_question(raw, int(doubtful.argmax()))
+            numbers = column.numbers
+            is_unclear = is_other & (np.abs(numbers) > 0)
+            if percent is None and is_unclear.any():
+                raise percent_question(raw, int(is_unclear.argmax()))
             if percent == "fraction":
-                column.numbers = np.where(is_other, factor * numbers, numbers)
+                column.parts["numbers"] = np.where(is_other, factor * numbers, numbers)
 
     def describe(self, raw: RawColumn, column: Column) -> dict[str, str]:
         lines = super().describe(raw, column)
@@ -143,6 +148,14 @@ class NumberType(Quantity):
 
     def show(self, value: float) -> str:
         return f"{value:.10g}" if value == round(value) else f"{value:.6g}"
+
+
+def blank_ambiguous_numbers(raw: RawColumn, column: Column, blanks: list[float]) -> None:
+    """Apply `missing` to cells such as 9.000, whose value is known only once they are read."""
+    if blanks:
+        is_missing = raw.is_ambiguous & np.isin(column.numbers, blanks)
+        column.parts["numbers"] = np.where(is_missing, np.nan, column.numbers)
+        column.blanked_count = int(is_missing.sum())
 
 
 def plain_values(raw: RawColumn) -> list[np.ndarray]:

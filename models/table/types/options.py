@@ -9,6 +9,7 @@ import numpy as np
 
 from ..cells.words import meaning, normalised
 from ..raw import RawColumn
+from ..settings import ReadSettings
 from .base import Column, ColumnType, Examples, Readings, commonest
 from .number import parse_numbers
 
@@ -43,7 +44,7 @@ class OptionsType(ColumnType):
                     return cls(options, separator)
         return None
 
-    def read(self, raw: RawColumn, percent: str | None) -> Readings:
+    def read(self, raw: RawColumn, settings: ReadSettings) -> Readings:
         raw = raw.as_text
         positions = {option: position for position, option in enumerate(self.words)}
         # One more row, for blank cells; and one more column, for options that training never met.
@@ -55,12 +56,16 @@ class OptionsType(ColumnType):
             ticked = [positions.get(option, -1) for option in split_options(text, separator)]
             ticks[row, ticked] = True
         unseen_count = int(raw.counts @ ticks[:-1, -1])
-        return Readings({"": Column(self, ticks[raw.codes, :-1], None, unseen_count)})
+        return Readings.only(Column(self, {"ticks": ticks[raw.codes, :-1]}, unseen_count))
+
+    def is_blank(self, column: Column) -> np.ndarray:
+        return np.count_nonzero(column.parts["ticks"], axis=1) == 0
 
     def examples(self, column: Column) -> Examples:
-        ticked = commonest(np.asarray(column.numbers).sum(axis=0))
+        ticked = commonest(column.parts["ticks"].sum(axis=0))
         alone = np.eye(len(self.words), dtype=bool)[ticked]
-        return Examples([f"only {self.words[option]}" for option in ticked], Column(self, alone))
+        names = [f"only {self.words[option]}" for option in ticked]
+        return Examples(names, Column(self, {"ticks": alone}))
 
 
 def has_lists(raw: RawColumn, separator: str) -> bool:

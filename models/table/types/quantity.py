@@ -9,9 +9,9 @@ import numpy as np
 from ..cells.words import by_meaning, is_word, look_up, meaning
 from ..errors import Fault, Remedy, TableError, quoted
 from ..raw import RawColumn, by_row, count_codes
-from .base import MAX_LISTED, WAYS, Column, ColumnType, Examples, Readings, commonest
+from .base import FORMATS, MAX_LISTED, Column, ColumnType, Encoder, Examples, Readings, commonest
 
-MIN_VALUES = 3  # two numbers among words are as well treated as words too
+MIN_VALUES = 3  # with fewer numbers among its words, a column is categorical
 MAX_NAMED = 3  # bad cells that are worth listing one by one
 MAX_STEPS = 7  # an explanation tries every value of a scale this short
 LEVELS = [0.1, 0.3, 0.5, 0.7, 0.9]  # and these quantiles of a longer one
@@ -35,10 +35,10 @@ def answers_among(raw: RawColumn, others: np.ndarray, values: int, is_scale: boo
 
 @dataclass
 class Quantity(ColumnType):
-    """A subclass parses the texts; this class deals with the words, the ways and the mistakes."""
+    """A subclass parses the texts; this class deals with words, formats and mistakes."""
 
-    ways: ClassVar[tuple[str, ...]] = ("",)
-    setting: ClassVar[str] = ""  # that chooses among the ways
+    formats: ClassVar[tuple[str, ...]] = ("",)
+    setting: ClassVar[str] = ""  # that chooses among the formats
 
     @property
     def expected(self) -> str:
@@ -50,50 +50,59 @@ class Quantity(ColumnType):
         """Whether a word that training never met is a blank, and not a mistake."""
         return bool(self.words)
 
-    def show(self, value: float) -> str:
-        """Write a value for people."""
-        raise NotImplementedError
+    def is_blank(self, column: Column) -> np.ndarray:
+        has_no_value = np.isnan(column.numbers)
+        return has_no_value & (column.codes < 0) if "codes" in column.parts else has_no_value
+
+    def encode(self, column: Column, encoder: Encoder) -> list[np.ndarray]:
+        return [column.numbers]
+
+    def ordered_values(self, column: Column) -> np.ndarray:
+        return column.numbers
 
     def combine(self, raw: RawColumn, per_text: np.ndarray, plain: list[np.ndarray]) -> Readings:
-        """Join what the texts are, (ways, texts), to what the plain numbers are in each way."""
+        """Merge the texts' values, (formats, texts), with the plain numbers in each format."""
         is_value = ~np.isnan(per_text).all(axis=0)
-        codes, unseen_count = self.read_words(raw, np.flatnonzero(~is_value))
+        answers, unseen_count = self.read_words(raw, np.flatnonzero(~is_value))
         values = plain
         if raw.texts:
             values = [
                 np.where(raw.codes < 0, numbers, by_row(texts, raw.codes, np.nan))
                 for texts, numbers in zip(per_text, plain, strict=True)
             ]
-        possible = self.possible_ways(raw, values)
+        possible = self.possible_formats(raw, values)
         columns = {
-            way: Column(self, numbers, codes, unseen_count) for way, numbers in possible.items()
+            format: Column(self, {"numbers": numbers} | answers, unseen_count)
+            for format, numbers in possible.items()
         }
         return Readings(columns, self.setting, first_disagreement(list(possible.values())))
 
-    def read_words(self, raw: RawColumn, others: np.ndarray) -> tuple[np.ndarray | None, int]:
-        """Return each row's answer, if there are any, and how many rows hold a new word."""
-        if not len(others):
-            return (np.full(len(raw), -1, np.int32) if self.words else None), 0
+    def read_words(self, raw: RawColumn, others: np.ndarray) -> tuple[dict[str, np.ndarray], int]:
+        """Return the part for the answers, if there are any, and how many rows hold a new word."""
+        if not (len(others) or self.words):
+            return {}, 0
         found = np.full(len(raw.texts), -1, np.int32)
         found[others] = look_up([raw.texts[i] for i in others], self.words)
         unknown = others[found[others] < 0]
         bad = [i for i in unknown if not (self.takes_new_words and is_word(raw.texts[i]))]
         if bad:
             raise self.refusal(raw, bad)
-        codes = by_row(found, raw.codes, -1) if self.words else None
-        return codes, int(raw.counts[unknown].sum())
+        answers = {"codes": by_row(found, raw.codes, -1)} if self.words else {}
+        return answers, int(raw.counts[unknown].sum())
 
-    def possible_ways(self, raw: RawColumn, values: list[np.ndarray]) -> dict[str, np.ndarray]:
-        """Keep the ways in which every value can be read."""
-        unread = np.array([np.isnan(numbers) for numbers in values])  # (ways, rows)
+    def possible_formats(self, raw: RawColumn, values: list[np.ndarray]) -> dict[str, np.ndarray]:
+        """Keep the formats in which every value can be read."""
+        unread = np.array([np.isnan(numbers) for numbers in values])  # (formats, rows)
         unread &= ~unread.all(axis=0)  # a blank rules nothing out
         failures = np.array([np.count_nonzero(rows) for rows in unread])
         if failures.min() == 0:
-            return {self.ways[i]: values[i] for i in np.flatnonzero(failures == 0)}
+            return {self.formats[i]: values[i] for i in np.flatnonzero(failures == 0)}
         best = int(failures.argmin())
         text = raw.as_text
         odd = np.unique(text.codes[unread[best]]).tolist()
-        raise self.refusal(text, odd, f" with {WAYS[self.ways[best]]}, as most of the others are")
+        raise self.refusal(
+            text, odd, f" with {FORMATS[self.formats[best]]}, as most of the others are"
+        )
 
     def refusal(self, raw: RawColumn, bad: list[int], detail: str = "") -> TableError:
         """Name the first of some texts that cannot be read, and the ways out."""
@@ -109,8 +118,7 @@ class Quantity(ColumnType):
         return TableError(Fault(cause, row, [remedy]))
 
     def examples(self, column: Column) -> Examples:
-        numbers = np.asarray(column.numbers)
-        known = numbers[~np.isnan(numbers)]
+        known = column.numbers[~np.isnan(column.numbers)]
         values = np.unique(known)
         low, high = np.quantile(known, [LEVELS[0], LEVELS[-1]], method="nearest")
         if low == high:
@@ -119,14 +127,14 @@ class Quantity(ColumnType):
             values = np.union1d(np.quantile(known, LEVELS, method="nearest"), [low, high])
         ends = int(np.searchsorted(values, low)), int(np.searchsorted(values, high))
         names = [self.show(value) for value in values.tolist()]
-        if column.codes is None:
-            return Examples(names, Column(self, values), ends)
+        if "codes" not in column.parts:
+            return Examples(names, Column(self, {"numbers": values}), ends)
 
         answers = commonest(count_codes(column.codes))
         names += [self.words[code] for code in answers]
         numbers = np.append(values, np.full(len(answers), np.nan))
         codes = np.append(np.full(len(values), -1), answers)
-        return Examples(names, Column(self, numbers, codes), ends)
+        return Examples(names, Column(self, {"numbers": numbers, "codes": codes}), ends)
 
     def describe(self, raw: RawColumn, column: Column) -> dict[str, str]:
         lines = {self.title: ""}
@@ -135,11 +143,6 @@ class Quantity(ColumnType):
                 map(repr, self.words[:MAX_LISTED])
             )
         return lines
-
-    def span(self, column: Column) -> str:
-        """Give the lowest and highest value, by which a reader can see a wrong reading."""
-        numbers = np.asarray(column.numbers)
-        return f"{self.show(np.nanmin(numbers))} to {self.show(np.nanmax(numbers))}"
 
 
 def first_disagreement(readings: list[np.ndarray]) -> int | None:

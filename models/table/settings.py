@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 import numpy as np
@@ -12,8 +12,11 @@ from .cells.numbers import read_number
 from .cells.words import look_up, match_headings, spell
 from .raw import RawColumn
 
-MARKS = {"point": "point", ".": "point", "comma": "comma", ",": "comma"}
-PERCENTS = ("points", "fraction")  # whether 54% is written 54 or 0.54 where there is no sign
+CHOICES = {
+    "decimal": ("point", "comma"),
+    "date_order": ORDERS,
+    "percent": ("points", "fraction"),  # whether 54% is written 54 or 0.54 where there is no sign
+}
 
 
 @dataclass
@@ -36,7 +39,7 @@ class Missing:
         return missing
 
     def as_setting(self) -> list[Any]:
-        """Return what `of` takes."""
+        """Return the value of `missing=` that gives these blanks."""
         return [*self.everywhere, self.by_column] if self.by_column else list(self.everywhere)
 
     def values_in(self, column: str) -> list[str]:
@@ -65,10 +68,10 @@ class Missing:
         return [number.value for number in numbers if not (number.unit or math.isnan(number.value))]
 
     def remove_from(self, raw: RawColumn) -> RawColumn:
-        """Empty the cells that surely hold a blank. 9.000 may be 9 or 9000, so it has to wait."""
+        """Empty the cells that hold a blank. 9.000 stays until its decimal mark is known."""
         if not self.values_in(raw.name):
             return raw
-        is_missing = np.isin(raw.values, self.numbers_in(raw.name)) & ~raw.is_doubtful
+        is_missing = np.isin(raw.values, self.numbers_in(raw.name)) & ~raw.is_ambiguous
         return raw.without_numbers(is_missing).without_texts(self.marks(raw.name, raw.texts))
 
 
@@ -82,25 +85,29 @@ def listed(setting: Any) -> list[Any]:
 
 
 @dataclass
-class Choices:
+class ReadSettings:
     """The user's blanks, and their answers to the questions that a table can leave open."""
 
     missing: Missing = field(default_factory=Missing)
-    ways: Sequence[str] = ()  # a decimal mark and date orders, for columns whose cells prove none
+    formats: Sequence[str] = ()  # a decimal mark and date orders, for columns that prove none
     percent: str | None = None
+    saved_formats: Sequence[str] = ()  # a model's, which a new file's cells can overrule
 
     @classmethod
-    def of(cls, missing: Any, decimal: Any, date_order: Any, percent: Any) -> Self:
-        """Check the four settings."""
-        ways = listed(date_order)
-        if not set(ways) <= set(ORDERS):
-            raise ValueError(
-                f"the date order must be among {', '.join(ORDERS)}, not {date_order!r}"
-            )
-        if decimal is not None and decimal not in MARKS:
-            raise ValueError(f"decimal must be 'point' or 'comma', not {decimal!r}")
-        if percent is not None and percent not in PERCENTS:
-            raise ValueError(f"percent must be 'points' or 'fraction', not {percent!r}")
-        if decimal:
-            ways.append(MARKS[decimal])
-        return cls(Missing.of(missing), ways, percent)
+    def of(cls, settings: Mapping[str, Any]) -> Self:
+        """Check the four settings that concern reading, among an estimator's or a command's."""
+        for name, allowed in CHOICES.items():
+            if not set(listed(settings[name])) <= set(allowed):
+                cause = f"{name} must be among {', '.join(allowed)}"
+                raise ValueError(f"{cause}, not {settings[name]!r}")
+        formats = listed(settings["date_order"]) + listed(settings["decimal"])
+        return cls(Missing.of(settings["missing"]), formats, settings["percent"])
+
+    def on_top_of(self, saved: Self) -> Self:
+        """Add the settings that a model was saved with."""
+        missing = Missing.of(saved.missing.as_setting() + self.missing.as_setting())
+        return type(self)(missing, self.formats, self.percent or saved.percent, saved.formats)
+
+    def for_columns(self, names: Sequence[str]) -> Self:
+        """Spell the columns that `missing` names as a table does."""
+        return replace(self, missing=self.missing.for_columns(names))

@@ -7,16 +7,15 @@ from typing import IO
 
 import numpy as np
 
-from ..decisions import shortest_range
+from ..decisions import Decision, shortest_range
 from ..storage.safe_write import replacing
 from ..table.cells.words import match_headings
 from ..table.files.csv_reader import CsvFile, in_blocks
 from ..table.files.csv_writer import csv_line, probability_cells, write_header, write_rows
 from .terminal import show
-lazy from ..estimator.base import Decision
 
 
-def write_scores(
+def write_predictions(
     path: Path | None,
     file: CsvFile,
     classes: list[str],
