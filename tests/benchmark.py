@@ -11,7 +11,7 @@ import warnings
 from pathlib import Path
 
 PARTS = ["field", "unseen", "numeric", "order", "hard", "honesty", "images", "demos", "exercises"]
-PARTS += ["scale", "kinds"]
+PARTS += ["doubts", "scale", "kinds"]
 
 
 def main():

@@ -50,6 +50,17 @@ class Result(NamedTuple):
         return shlex.split("--" + self.err.rpartition("add --")[2])
 
     @property
+    def doubts(self):
+        """The flags that each doubt offers, and the answer that it promises for them, if any."""
+        pattern = r"(?m) add (--.*)\n(?:  The answer is then:\n((?:    .*\n)+))?"
+        return {flags: " ".join(answer.split()) for flags, answer in re.findall(pattern, self.out)}
+
+    @property
+    def answer(self):
+        """The first paragraph of a report."""
+        return " ".join(self.out.partition("\n\n")[0].split())
+
+    @property
     def scored(self):
         return pd.read_csv(io.StringIO(self.out))
 
@@ -161,3 +172,11 @@ def problem(rows=300, noise=0.15, seed=0):
     random = np.random.default_rng(seed)
     X = random.normal(size=(rows, 3))
     return X, np.digitize(X[:, 0] - X[:, 1] + noise * random.normal(size=rows), [-1, 0, 1])
+
+
+def visits(random, people=40, each=8):
+    """Each person has a random grade, and measurements by which a model could recognise them."""
+    person = np.arange(people).repeat(each)
+    marks = random.normal(size=(people, 4))[person] + 0.01 * random.normal(size=(len(person), 4))
+    frame = pd.DataFrame(marks).add_prefix("m").assign(x=person + random.random(len(person)) / 2)
+    return person, frame.assign(grade=random.permutation(np.arange(people) % 3)[person])

@@ -36,7 +36,7 @@ def test_the_command_prints_what_python_gives(shops, validate):
     X, y = shops
     said = validate(X.assign(grade=y), "--explain").out
     assert said.endswith(f"{explain(ExtendedBinary(), X, y)}\n")
-    assert "Within noise of nothing: useless\n" in said
+    assert "Do not clearly improve the predictions: useless\n" in said
     assert re.search(r"(?m)^x +\S+ \+- \S+ #", said)
 
 
@@ -143,3 +143,16 @@ def test_the_default_output_fits_a_screen_and_a_flag_shows_the_rest(validate, ra
 def test_explain_needs_two_folds(shops):
     with pytest.raises(ValueError, match="at least 2"):
         explain(ExtendedBinary(), *shops, folds=1)
+
+
+def test_every_column_includes_the_weak_ones(shops):
+    explanation = explain(ExtendedBinary(learner="logistic", seed=-1), *shops)
+    assert "\nuseless\n" not in explanation.text()
+    assert "\nuseless\n" in explanation.text(every_column=True)
+
+
+def test_close_values_are_told_apart(random):
+    X = pd.DataFrame({"latitude": 51.5074 + random.random(300) / 1e5})
+    y = pd.qcut(X.latitude, 3, labels=False)
+    values = explain(ExtendedBinary(learner="logistic"), X, y).shares["latitude"]
+    assert len(set(map(float, values))) == 5

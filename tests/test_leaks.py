@@ -5,15 +5,7 @@ import re
 import numpy as np
 import pandas as pd
 import pytest
-from conftest import LOGISTIC, problem
-
-
-def visits(random, people=40, each=8):
-    """Each person has a random grade, and measurements by which a model could recognise them."""
-    person = np.arange(people).repeat(each)
-    marks = random.normal(size=(people, 4))[person] + 0.01 * random.normal(size=(len(person), 4))
-    frame = pd.DataFrame(marks).add_prefix("m").assign(x=person + random.random(len(person)) / 2)
-    return person, frame.assign(grade=random.permutation(np.arange(people) % 3)[person])
+from conftest import LOGISTIC, problem, visits
 
 
 def is_whole(fits, rows_each):
@@ -48,59 +40,6 @@ def test_crossed_ids_are_both_new_in_every_test(validate, fits, random):
         is_known = tested.student_id.isin(trained.student_id)
         new_in_some_fit |= ~(is_known | tested.lecturer_id.isin(trained.lecturer_id)).to_numpy()
     assert new_in_some_fit.all()
-
-
-@pytest.mark.parametrize(
-    ("name", "form", "people", "flags"),
-    [
-        ("MRN", "S{}", 60, []),
-        ("Probandennummer", "{}", 60, []),
-        ("subj", "{}", 12, []),
-        ("patient_id", "P{}", 6, []),
-        ("USUBJID", "S{}", 60, ["--drop", "USUBJID"]),
-    ],
-)
-def test_repeated_people_are_found_whatever_their_column_is_called(
-    validate, random, name, form, people, flags
-):
-    person, frame = visits(random, people)
-    said = validate(frame.assign(**{name: [form.format(n) for n in person]}), *flags).out
-    assert f"extended, same {name} beats guessing" in said
-    assert f"extended, new {name} does not clearly beat guessing" in said
-    same, _, new, _ = map(float, re.findall(r"(\S+) \+-", re.search("accuracy.*", said)[0]))
-    assert same > 0.8 > 0.5 > new
-
-
-def test_people_without_an_id_are_found_by_a_measurement(validate, random):
-    person, frame = visits(random)
-    said = validate(frame.assign(height=random.normal(170, 9, 40).round(2)[person])).out
-    assert "new height does not clearly beat guessing" in said
-
-
-def test_two_unnamed_ids_are_both_held_out(validate, random):
-    pupil, teacher = random.integers(40, size=(2, 3000))
-    grade = random.integers(2, size=40)[pupil] + random.integers(2, size=40)[teacher]
-    frame = pd.DataFrame({"pupil": pupil, "teacher": teacher}).map("n{}".format)
-    said = validate(frame.assign(x=random.random(3000), grade=grade), *LOGISTIC).out
-    assert re.search(r"new (pupil and teacher|teacher and pupil) does not clearly beat", said)
-
-
-def test_an_ordinary_table_is_fitted_only_once_per_fold(validate, fits, random):
-    X, _ = problem(600)
-    frame = pd.DataFrame({"x": X[:, 0], "age": random.integers(18, 70, 600)})
-    frame["job"] = random.choice(list("abcdef"), 600)
-    score = frame.x + frame.age / 10 + (frame.job < "c")
-    said = validate(frame.assign(grade=pd.qcut(score, 4, labels=False))).out
-    assert len(fits) == 5
-    assert "same" not in said
-
-
-def test_a_suspect_that_makes_no_difference_is_not_reported(validate, fits, random):
-    shop = random.permutation(60).repeat(10)
-    quality = random.normal(size=60)[shop] + random.normal(0, 0.01, 600)
-    frame = pd.DataFrame({"shop": shop, "x": quality, "grade": np.digitize(quality, [-0.5, 0.5])})
-    assert "same shop" not in validate(frame, *LOGISTIC).out
-    assert len(fits) == 10
 
 
 def test_words_that_only_contain_id_are_predictors(train, random):

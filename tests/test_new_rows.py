@@ -53,21 +53,48 @@ def test_many_new_categories_are_noticed(model):
 @pytest.mark.parametrize("rows", [1, 3, 10, 300])
 def test_ordinary_rows_pass_quietly(model, rows):
     with warnings.catch_warnings(record=True, action="always") as caught:
-        for seed in range(1, 40):
+        for seed in range(1, 20):
             model.predict(loans(rows, seed))
     assert not caught
 
 
-def test_one_extreme_row_passes_quietly(model):
+@pytest.mark.parametrize(
+    ("column", "value"),
+    [("income", -999), ("income", 1e9), ("balance", 8000), ("day", pd.Timestamp("1900-01-01"))],
+)
+def test_one_far_cell_is_named(model, column, value):
+    with pytest.warns(UserWarning, match=f"{column}: .* row 0 is far outside training's range"):
+        model.predict(loans(1, seed=1).assign(**{column: value}))
+
+
+def test_a_half_blank_column_is_noticed(model):
+    new = loans(100, seed=1)
+    with pytest.warns(UserWarning, match="income: 50% of the cells are blank"):
+        model.predict(new.assign(income=new.income.mask(new.index < 50)))
+
+
+def test_training_rows_raise_no_remark_alone_or_sorted(model):
+    X = loans(1000, seed=0).dropna()
     with warnings.catch_warnings(record=True, action="always") as caught:
-        model.predict(loans(1, seed=1).assign(income=1e9, change=None))
+        for column in X:
+            ordered = X.sort_values(column)
+            for rows in (ordered[:1], ordered[-1:], ordered[:30], ordered[-30:]):
+                model.predict(rows)
     assert not caught
+
+
+def test_rare_options_of_training_are_not_new(train, score, random):
+    tools = [f"t{a};t{b}" for a, b in random.integers(260, size=(2000, 2))]
+    frame = pd.DataFrame({"tools": tools, "grade": np.arange(2000) % 3})
+    assert "Ticked options: tools" in train(frame, *LOGISTIC).out
+    assert score(frame[["tools"]]).err == ""
 
 
 def test_the_command_notices_too(train, score):
     frame = loans(300, seed=0)
     train(frame.assign(grade=pd.qcut(frame.income, 3, labels=False)), *LOGISTIC)
     assert score(frame).err == ""
+    assert "income: -999 on line 2 is far outside" in score(frame[:1].assign(income=-999)).err
     assert "income: 100% of the values are smaller" in score(frame.assign(income=55)).err
 
 

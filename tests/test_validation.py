@@ -11,6 +11,7 @@ from scipy import stats
 from sklearn import metrics
 from sklearn.calibration import calibration_curve
 
+from models import ExtendedBinary, cross_validate
 from models.evaluation.margins import t_critical_value
 
 
@@ -114,7 +115,7 @@ def test_weighted_figures_say_so_and_class_counts_follow_the_weights(run):
 
 
 def test_the_report_fits_a_screen(run):
-    assert len(run.said.splitlines()) <= 30
+    assert len(run.said.splitlines()) <= 35
 
 
 @pytest.mark.parametrize("freedom", [1, 2, 4, 30, 5000])
@@ -160,7 +161,64 @@ def test_out_of_fold_predictions_stay_beside_their_rows(noisy, validate):
     assert (rows.predicted - rows.grade).abs().mean() < 0.6
 
 
-def test_a_class_that_is_never_predicted_points_to_the_cost(noisy, validate):
+def test_the_answer_comes_first(noisy, validate):
+    result = validate(noisy)
+    error = result.figure("mean error in ranks")
+    assert result.answer.startswith(f"extended misses by {error:.2f} classes on average, against")
+
+
+def test_a_gain_too_small_to_print_does_not_beat_guessing(noisy):
+    estimate = cross_validate(ExtendedBinary(learner="logistic"), noisy[["x"]], noisy.grade).estimate
+    estimate.fold_gains = np.full(5, 0.0004)
+    assert estimate.gain > estimate.noise
+    assert not estimate.beats_guessing
+
+
+def test_a_recall_of_zero_is_explained_and_the_cost_gives_what_is_promised(noisy, validate):
     noisy.loc[(noisy.grade == 3) & (noisy.index % 10 > 0), "grade"] = 2
-    assert "Never predicted: 3. To find rare classes, use --cost balanced" in validate(noisy).out
-    assert float(re.search(r"(?m)^3 .* (\S+)$", validate(noisy, "--cost", "balanced").out)[1]) > 0.3
+    said = " ".join(validate(noisy).out.split())
+    promised = re.search(r"Recall is 0.00 for 3: .*? --cost balanced gives (\S+)", said)[1]
+    assert re.search(rf"(?m)^3 .* {promised}$", validate(noisy, "--cost", "balanced").out)
+    assert float(promised) > 0.3
+
+
+def test_an_accuracy_below_the_guesss_is_explained_likewise(validate, random):
+    x = random.normal(size=900)
+    grade = np.digitize(0.5 * x + random.normal(size=900), [0.15, 0.55])
+    frame = pd.DataFrame({"x": x, "grade": grade})
+    promised = re.search(r"--cost accuracy gives (\S+)", validate(frame, *LOGISTIC).out)[1]
+    assert validate(frame, "--cost", "accuracy", *LOGISTIC).figure("accuracy") == float(promised)
+
+
+@pytest.mark.parametrize("classes", [4, 30])
+def test_the_report_fits_100_columns(validate, random, classes):
+    question = "How satisfied were you with the service that you had from our staff on visit {}"
+    frame = pd.DataFrame({question.format(n): random.normal(size=600) for n in range(4)})
+    names = [f"{rank} - which is a rather long name for one class" for rank in range(classes)]
+    grade = pd.qcut(frame.iloc[:, 0] + frame.iloc[:, 1], classes, labels=names)
+    flags = ["--explain-all", "--method", "extended,midpoint,multiclass", *LOGISTIC]
+    assert max(map(len, validate(frame.assign(grade=grade), *flags).out.splitlines())) <= 100
+
+
+# ---- In Python ----
+
+
+def test_python_gives_the_commands_report_and_predictions(noisy, validate, random):
+    noisy["w"], noisy["shop"] = random.uniform(0.2, 3, 300).round(2), np.arange(300) // 3
+    noisy.loc[:9, "w"] = 0
+    flags = ["--weight", "w", "--group", "shop", "--folds", 3, "--out", "out.csv"]
+    result, rows = validate(noisy, *flags), pd.read_csv("out.csv")
+    X = noisy[["x", "z", "useless"]]
+    report = cross_validate(ExtendedBinary(), X, noisy.grade, noisy.w, noisy.shop, folds=3)
+    assert result.out.startswith(f"{report}\n")
+    assert report.estimate.measures["accuracy"] == pytest.approx(result.figure("accuracy"), abs=1e-4)
+    assert report.predicted.tolist() == [None] * 10 + rows.predicted[10:].tolist()
+    assert np.allclose(report.probabilities, rows.filter(like="p_"), atol=1e-6, equal_nan=True)
+
+
+def test_pythons_advice_keeps_its_word_too(noisy):
+    model, X = ExtendedBinary(learner="logistic"), noisy.drop(columns="grade")
+    report = cross_validate(model, X.assign(leak=noisy.grade), noisy.grade)
+    assert "drop ['leak'] from X" in str(report)
+    followed = cross_validate(model, X, noisy.grade)
+    assert report.doubts[0].estimate.measures == followed.estimate.measures

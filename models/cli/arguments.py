@@ -106,7 +106,7 @@ def add_training_flags(command: Parser) -> None:
     add_list(command, "--drop", "COLUMN", "do not use this column")
     add_list(command, "--keep", "COLUMN", "use this column, though it looks like an ID")
     add_list(command, "--categorical", "COLUMN", "treat each spelling in this column as a category")
-    add("--group", metavar="COLUMN", help="keep rows that share this value in one fold")
+    add_list(command, "--group", "COLUMN", "keep rows that share this value in one fold")
     add(
         "--no-header", action="store_true", help="the file has no header; number its columns from 1"
     )

@@ -11,8 +11,7 @@ from ..table.files.csv_reader import CsvFile, read_csv
 from ..table.files.training_file import Roles, TrainingFile, read_training_file
 from ..table.order import as_labels
 from ..table.settings import CHOICES, Missing, ReadSettings
-from .summary import summary
-from .terminal import say, show
+from .terminal import show
 lazy from ..estimator.base import Estimator, ProbabilityEstimator
 lazy from ..methods import METHODS
 
@@ -60,8 +59,8 @@ def make_model(method: str, options: Namespace, missing: Missing) -> Estimator:
     return model.set_params(cost=options.cost) if options.cost else model
 
 
-def read_for_training(options: Namespace, will_validate: bool) -> tuple[TrainingFile, Missing]:
-    """Read a labelled file, and say what was found."""
+def read_for_training(options: Namespace, will_validate: bool) -> TrainingFile:
+    """Read a labelled file."""
     has_header = not options.no_header
     show(f"reading {options.file}")
     file = read_csv(
@@ -79,6 +78,4 @@ def read_for_training(options: Namespace, will_validate: bool) -> tuple[Training
         categorical=options.categorical,
     )
     settings = ReadSettings.of(settings_from(options, missing))
-    training = read_training_file(file, roles, settings, show, will_validate)
-    say(summary(training))
-    return training, missing
+    return read_training_file(file, roles, settings, show, will_validate)

@@ -5,6 +5,7 @@ from argparse import Namespace
 
 import numpy as np
 
+from ..evaluation.details import BASELINE, Details
 from ..evaluation.metrics import Predictions
 from ..table.cells.words import spell
 from ..table.errors import quoted
@@ -14,7 +15,6 @@ from ..table.files.side_columns import read_weights
 from ..table.settings import ReadSettings
 from .flags import check_method, missing_from, protect, settings_from
 from .predictions_file import write_predictions
-from .report import Outcome, Report
 from .summary import blanked_notes
 from .terminal import say, show
 lazy from ..estimator.base import Estimator
@@ -46,7 +46,8 @@ def run(options: Namespace) -> None:
     decision = Model.of(model).predict(scoring.table.columns)
     class_names = [spell(label) for label in classes]
     write_predictions(options.out, file, class_names, decision, np.arange(len(file)), options.range)
-    notes = file.notes + schema.surprises(scoring.table, tolerated=0)
+    lines = file.line_numbers
+    notes = file.notes + schema.surprises(scoring.table, 0, lambda row: f"on line {lines[row]}")
     if options.missing or any(scoring.table.blanked.values()):
         notes += blanked_notes(scoring.table.blanked)
     if scoring.label:
@@ -76,8 +77,8 @@ def evaluate(model: Estimator, results: Predictions, classes: list, options: Nam
     rows = np.flatnonzero(results.actual >= 0)
     places = np.array([classes.index(label) for label in model.order_.tolist()])
     guesses = guess(model.label_, results.actual, results.weights)
-    ours = Outcome(METHOD_NAMES[type(model)], [results.take(rows).spread(places, len(classes))])
-    baseline = Outcome(Report.BASELINE, [guesses.take(rows).spread(places, len(classes))])
-    cost = model.get_params().get("cost")
-    report = Report([spell(label) for label in classes], options.range, cost, options.weight)
-    return f"{report.measures([ours, baseline])}\n\n{report.details(ours)}"
+    ours, baseline = ([each.take(rows).spread(places, len(classes))] for each in (results, guesses))
+    method = METHOD_NAMES[type(model)]
+    details = Details([spell(label) for label in classes], options.range, options.weight)
+    measures = details.measures({method: ours, BASELINE: baseline})
+    return f"{measures}\n\n{details.of_method(method, ours, baseline)}"

@@ -2,12 +2,11 @@
 
 import numpy as np
 
-from ..table.dataset import Groupings
+from ..evaluation.details import amount
+from ..evaluation.layout import paragraph
 from ..table.files.training_file import TrainingFile
-from ..table.groups import count_groups
 from ..table.types import TITLES
 from ..table.types.base import Unused
-from .report import amount
 
 
 def summary(training: TrainingFile) -> str:
@@ -30,7 +29,7 @@ def summary(training: TrainingFile) -> str:
         lines.append(
             "This is a frequency table, and would be learned better from counts than shares"
         )
-    return "\n".join(lines)
+    return "\n".join(map(paragraph, lines))
 
 
 def column_lists(training: TrainingFile) -> list[str]:
@@ -53,11 +52,3 @@ def blanked_notes(blanked: dict[str, int]) -> list[str]:
     """Say how many cells of each column --missing has emptied."""
     counts = [f"{name} ({count:,})" for name, count in blanked.items() if count]
     return [f"Cells blanked by --missing: {', '.join(counts) or 'none'}"]
-
-
-def grouping_notes(groups: Groupings) -> list[str]:
-    """Say that no split divides these groups."""
-    return [
-        f"Rows with the same {name} ({count_groups(grouping):,} groups) are held out together"
-        for name, grouping in groups.items()
-    ]

@@ -9,14 +9,14 @@ from ..estimator.base import Estimator
 from ..estimator.model import Model, Settings
 from ..learner.torch_state import plain_torch
 from ..learner.what_if import WhatIf
+from ..table.cells.words import distinct_names
 from ..table.dataset import Dataset
-from ..table.progress import silent
 from ..table.types.base import Column, Examples, take
 from .findings import Explanation, Importance
 from .folds import make_folds
 from .margins import RISK, mean_and_margin
 from .metrics import Predictions
-from .validation import cross_validate
+from .validation import run_folds
 
 ROWS = 1000  # of each fold; a smaller fold is repeated, so that it is shuffled several ways
 ROWS_PER_VALUE = 200  # of each fold, which gives a share to within about a point
@@ -34,7 +34,7 @@ def explain(
     dataset = settings.read(X, y, sample_weight, groups)
     explainer = Explainer(dataset, settings.seed)
     split = make_folds(dataset, folds, settings.seed)
-    cross_validate(settings, dataset, split, silent, inspect=explainer.add_fold)
+    run_folds(settings, dataset, split, inspect=explainer.add_fold)
     return explainer.explanation()
 
 
@@ -116,7 +116,7 @@ def examples_of(column: Column) -> Examples:
     if not len(blank_rows):
         return examples
     with_blank = examples.column.followed_by(column.take(blank_rows[:1]))
-    return Examples([*examples.names, BLANK], with_blank, examples.ends)
+    return Examples(distinct_names([*examples.names, BLANK]), with_blank, examples.ends)
 
 
 def direction(examples: Examples, shares: np.ndarray) -> tuple[str, str, float]:

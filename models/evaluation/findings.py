@@ -4,9 +4,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .layout import grid
+from ..table.cells.words import distinct_names
+from .layout import GAP, MAX_NAME, WIDTH, class_headings, grid, paragraph, shortened
 
-MAX_NAME = 40  # characters of a column's name or value
 RANKING_BAR = 12  # characters, for the most important column
 SHARE_BAR = 30  # and for all of the classes together
 SCREEN = 30  # lines of shares; the columns that do not fit are named
@@ -41,53 +41,66 @@ class Explanation(list[Importance]):
         return self.text()
 
     def text(self, every_column: bool = False) -> str:
-        """Draw the ranking, and then the shares for as many columns as fit a screen."""
+        """Draw the ranking, and the shares: a screenful for the clear columns, or all of them."""
         real = [line for line in self if line.worsening > line.noise]
         lines = ["Columns, by how much the held-out score worsens when each is shuffled"]
         if real:
             lines.append(ranking(real))
         rest = [line.column for line in self if line.worsening <= line.noise]
         if rest:
-            lines.append(f"Within noise of nothing: {', '.join(rest)}")
-        if real:
-            shares = {line.column: self.shares[line.column] for line in real}
+            lines.append(paragraph(f"Do not clearly improve the predictions: {', '.join(rest)}"))
+        if real or every_column:
+            shown = self if every_column else real
+            shares = {line.column: self.shares[line.column] for line in shown}
             lines += ["", share_tables(shares, self._classes, every_column)]
         return "\n".join(lines)
 
 
 def ranking(lines: list[Importance]) -> str:
     """Draw a bar for each column."""
-    names = [line.column[:MAX_NAME] for line in lines]
+    names = [shortened(line.column) for line in lines]
     width = max(map(len, names))
     rows = []
     for name, line in zip(names, lines, strict=True):
         bar = "#" * max(1, round(RANKING_BAR * line.worsening / lines[0].worsening))
         figure = f"{line.worsening:.4f} +- {line.noise:.4f}"
-        direction = f"{line.shift:+.2f} ranks from {line.lower} to {line.higher}"
-        rows.append(f"{name:{width}}  {figure} {bar:{RANKING_BAR}}  {direction}")
+        direction = (
+            f"{line.shift:+.2f} ranks from {shortened(line.lower)} to {shortened(line.higher)}"
+        )
+        start = f"{name:{width}}  {figure} {bar:{RANKING_BAR}} "
+        rows.append(start + (" " if len(start + direction) < WIDTH else f"\n{GAP}") + direction)
     return "\n".join(rows)
 
 
 def share_tables(shares: dict[str, Shares], classes: list[str], every_column: bool) -> str:
     """Print and draw each value's shares."""
     symbols = class_symbols(len(classes))
-    key = "  ".join(f"{symbol} {name}" for symbol, name in zip(symbols, classes, strict=True))
-    rows = [["", *classes]]
-    bars = [key]
+    headings, names = class_headings(classes, room=WIDTH - MAX_NAME - SHARE_BAR)
+    rows = [["", *headings]]
+    bars = [""]
     waiting = list(shares)
     while waiting and (every_column or len(rows) + len(shares[waiting[0]]) < SCREEN):
         column = waiting.pop(0)
-        rows.append([column[:MAX_NAME]] + [""] * len(classes))
+        rows.append([shortened(column)] + [""] * len(classes))
         bars.append("")
-        for value, by_class in shares[column].items():
-            rows.append([f"  {value[:MAX_NAME]}", *(f"{share:.0%}" for share in by_class.values())])
+        values = distinct_names(map(shortened, shares[column]))
+        for value, by_class in zip(values, shares[column].values(), strict=True):
+            rows.append([GAP + value, *(f"{share:.0%}" for share in by_class.values())])
             bars.append(stacked_bar(list(by_class.values()), symbols))
 
-    lines = ["Predicted share of each class, if every row had this value"]
-    for row, bar in zip(grid(rows).split("\n"), bars, strict=True):
-        lines.append(f"{row}  {bar}".rstrip())
+    table = grid(rows).split("\n")
+    if len(table) == len(rows) and len(table[0] + GAP) + SHARE_BAR <= WIDTH:  # the bars fit
+        table = [(row + GAP + bar).rstrip() for row, bar in zip(table, bars, strict=True)]
+        key = [f" {symbol} {name}" for symbol, name in zip(symbols, names, strict=True)]
+    else:
+        key = [] if names == headings else [f" {name}" for name in names]
+    lines = ["Predicted share of each class, if every row had this value", *table]
+    if key:
+        lines.append(paragraph("Key:", unbroken=key))
     if waiting:
-        lines.append(f"For {', '.join(waiting)}: --explain-all, or .text(every_column=True)")
+        lines.append(
+            paragraph(f"For {', '.join(waiting)}: --explain-all, or .text(every_column=True)")
+        )
     return "\n".join(lines)
 
 

@@ -19,9 +19,7 @@ class TooFewError(ValueError):
     """The rows cannot fill the folds."""
 
 
-def make_folds(
-    dataset: Dataset, count: int, seed: int, times: np.ndarray | None = None
-) -> list[Fold]:
+def make_folds(dataset: Dataset, count: int, seed: int) -> list[Fold]:
     """Split by time if there are times, and otherwise at random."""
     if count < 2:
         raise ValueError(f"folds must be at least 2, not {count}")
@@ -30,8 +28,8 @@ def make_folds(
             "each line is a cell of a frequency table, but the weights are not whole numbers; "
             "an estimate needs counts, as it depends on how many were counted"
         )
-    if times is not None:
-        return time_folds(times, count)
+    if dataset.times:
+        return time_folds(dataset.times.values, count)
     if dataset.is_crossed:
         return crossed_folds(dataset, count, seed)
 

@@ -6,6 +6,8 @@ from typing import Self
 import numpy as np
 
 BANDS = 5  # of probability, in which predictions are checked against what happened
+ACCURACY = "accuracy"
+ERROR = "mean error in ranks"
 
 
 @dataclass
@@ -31,15 +33,21 @@ class Predictions:
         """Count rows by (true rank, predicted rank). Absent classes shift nothing."""
         return np.bincount(self.actual * k + self.predicted, self.weights, k * k).reshape(k, k)
 
+    def recalls(self, k: int) -> np.ndarray:
+        """Return the share of each class's rows that were predicted in it, or NaN without rows."""
+        confusion = self.confusion(k)
+        totals = confusion.sum(axis=1)
+        return confusion.diagonal() / np.where(totals > 0, totals, np.nan)
+
     def scores(self, k: int) -> dict[str, float]:
         """Return the measures. One that is undefined, such as kappa on one class, is NaN."""
         miss = np.abs(np.arange(k)[:, None] - np.arange(k))  # (k, k): how far off each cell is
         shares = self.confusion(k) / self.weights.sum()
         by_chance = (np.outer(shares.sum(axis=1), shares.sum(axis=0)) * miss**2).sum()
         return {
-            "accuracy": shares[miss == 0].sum(),
+            ACCURACY: shares[miss == 0].sum(),
             "within one": shares[miss <= 1].sum(),
-            "mean error in ranks": (shares * miss).sum(),
+            ERROR: (shares * miss).sum(),
             "quadratic kappa": 1 - (shares * miss**2).sum() / by_chance if by_chance else np.nan,
             "ranked probability score": np.nan if self.probabilities is None else self.loss(),
         }
@@ -84,3 +92,14 @@ def concatenate(parts: list[Predictions]) -> Predictions:
         predicted=np.concatenate([part.predicted for part in parts]),
         probabilities=np.concatenate(chances) if chances else None,
     )
+
+
+def fold_scores(folds: list[Predictions], k: int) -> dict[str, list[float]]:
+    """Return each measure's values, in the folds where it is defined."""
+    scores = [fold.scores(k) for fold in folds]
+    return {name: [each[name] for each in scores if not np.isnan(each[name])] for name in scores[0]}
+
+
+def mean_scores(folds: list[Predictions], k: int) -> dict[str, float]:
+    """Return the mean of each measure that is defined."""
+    return {name: float(np.mean(each)) for name, each in fold_scores(folds, k).items() if each}

@@ -1,7 +1,7 @@
 """Find columns that may stand for repeated people, shops or the like, whatever they are called.
 
-The sign is that rows with the same value have alike labels, and that nearby values do not. It only
-makes a column worth a second cross-validation, so a wrong suspicion costs nothing but time.
+The sign is that rows with the same value have alike labels, and that nearby values do not. Only
+the user knows what a column stands for, so a suspect becomes a doubt and changes no split.
 """
 
 import math
@@ -10,7 +10,6 @@ from typing import NamedTuple
 import numpy as np
 
 from ..table.dataset import Dataset
-from ..table.groups import count_groups, own_groups
 from ..table.ids import ID_NAME
 from ..table.types.base import Column
 
@@ -21,19 +20,15 @@ MIN_STRENGTH = 0.05  # of the ranks' variance. Knowing less of it could not flat
 STRENGTH_TIMES_GROUPS = 4.5
 STANDARD_ERRORS = 4  # beyond chance, even among a thousand columns
 MIN_ROUGHNESS = 0.3  # neighbouring IDs' means differ as much as any two (1); a trend's hardly (0)
-MIN_FRACTION_STRENGTH = 0.5  # fractions are seldom IDs, and often scores that happen to repeat
-FRACTION_DISCOUNT = 0.9  # prefer an ID to a measurement that groups the rows equally well
+MIN_PER_CLASS = 2  # different values. With fewer, a column may be the label under other names
+# Fewer values than this are an ordinary category, if the commonest has over twice its share.
+MANY_VALUES = 30
+MAX_UNEVEN = 2
+MIN_CODE = 1000  # from here up, whole numbers may be codes that start anywhere, as postcodes do
+MIN_DENSITY = 0.5  # of the numbers from 1 up are in use, if people were numbered in turn
 
 
-class Suspect(NamedTuple):
-    """A column that may stand for something repeated."""
-
-    strength: float
-    name: str
-    grouping: np.ndarray
-
-
-def find_suspects(dataset: Dataset) -> list[Suspect]:
+def find_suspects(dataset: Dataset) -> list[str]:
     """Return the suspects that the dataset's own groups do not already hold, strongest first."""
     random = np.random.default_rng(0)
     sample = np.arange(len(dataset))
@@ -42,34 +37,47 @@ def find_suspects(dataset: Dataset) -> list[Suspect]:
     ranks = dataset.labels.ranks[sample]
     clusters = dataset.clusters[sample]
 
-    candidates = {name: values_of(column) for name, column in dataset.columns.items()}
-    for name, grouping in dataset.others.items():
-        candidates[name] = (grouping.astype(float), False)
+    candidates = {name: values_of(column.take(sample)) for name, column in dataset.columns.items()}
+    candidates |= {name: (values[sample], True) for name, values in dataset.others.items()}
     suspects = []
     for name, (values, is_ordered) in candidates.items():
-        if name in dataset.groups:
+        if not could_name_people(dataset, name, values, is_ordered):
             continue
-        found = summarise_groups(values[sample], ranks, clusters)
+        found = summarise_groups(values, ranks, clusters)
         if found is None or not found.stand_out(is_ordered):
             continue
         # Sampling breaks up groups, and so hides how many rows are in one.
         strength = found.explained * min(1, found.row_share * len(dataset) / len(sample))
-        is_fraction = np.nanmax(values % 1) > 0
-        if strength >= strength_needed(name, len(found.means), is_fraction):
-            discount = FRACTION_DISCOUNT if is_fraction else 1
-            suspects.append(Suspect(discount * strength, name, grouping_of(values)))
-    suspects.sort(
-        key=lambda suspect: (suspect.strength, count_groups(suspect.grouping)), reverse=True
-    )
-    return suspects
+        groups = len(found.means)
+        needed = 0 if ID_NAME.fullmatch(name) else STRENGTH_TIMES_GROUPS / groups
+        if strength >= max(MIN_STRENGTH, needed):
+            suspects.append((strength, groups, name))
+    return [name for *_, name in sorted(suspects, reverse=True)]
 
 
-def strength_needed(name: str, groups: int, is_fraction: bool) -> float:
-    """Return the share of the ranks' variance that a column must explain to be suspect."""
+def could_name_people(dataset: Dataset, name: str, values: np.ndarray, is_ordered: bool) -> bool:
+    """Say whether a column that is not yet a group has repeated values, of a kind that IDs have."""
+    may_be_id = name in dataset.others or dataset.columns[name].type.may_be_id
+    known = values[~np.isnan(values)]
+    if name in dataset.groups or not may_be_id or (known % 1).any():
+        return False
+    distinct, sizes = np.unique(known, return_counts=True)
+    if len(distinct) == len(known):
+        return False
     if ID_NAME.fullmatch(name):
-        return MIN_STRENGTH
-    least = MIN_FRACTION_STRENGTH if is_fraction else MIN_STRENGTH
-    return max(least, STRENGTH_TIMES_GROUPS / groups)
+        return True
+    if len(distinct) < MIN_PER_CLASS * len(dataset.labels.classes):
+        return False
+    if len(distinct) < MANY_VALUES and sizes.max() > MAX_UNEVEN * sizes.mean():
+        return False
+    return not is_ordered or are_id_numbers(distinct)
+
+
+def are_id_numbers(numbers: np.ndarray) -> bool:
+    """Say whether sorted whole numbers were given out in turn, or are codes of one length."""
+    lowest, highest = int(numbers[0]), int(numbers[-1])
+    is_numbered = lowest in (0, 1) and len(numbers) >= MIN_DENSITY * highest
+    return is_numbered or (lowest >= MIN_CODE and len(str(lowest)) == len(str(highest)))
 
 
 def values_of(column: Column) -> tuple[np.ndarray, bool]:
@@ -79,12 +87,6 @@ def values_of(column: Column) -> tuple[np.ndarray, bool]:
         return values, True
     codes = column.parts.get("codes", np.full(len(column), -1))
     return np.where(codes < 0, np.nan, codes), False
-
-
-def grouping_of(values: np.ndarray) -> np.ndarray:
-    """Group the rows by value."""
-    codes = np.unique(values, return_inverse=True)[1]
-    return own_groups(np.where(np.isnan(values), -1, codes))
 
 
 class GroupMeans(NamedTuple):

@@ -44,7 +44,8 @@ class FittedLearner:
         """Read a frame. Return its outputs, and remarks on whatever is unlike training."""
         settings = settings.for_columns(self.header.names)
         table = self.schema.read(frame.raw_columns(positions), settings)
-        return self.outputs(table.columns, task), self.schema.surprises(table, NEW_WORD_SHARE)
+        remarks = self.schema.surprises(table, NEW_WORD_SHARE, "in row {}".format)
+        return self.outputs(table.columns, task), remarks
 
     def outputs(self, columns: Columns, task: Task) -> np.ndarray:
         """Return (rows, outputs)."""

@@ -22,6 +22,12 @@ def migrate(saved: dict[str, Any]) -> dict[str, Any]:
         columns[name] = kind | {
             "spelling": {"way": way, "style": style} if way else None,
             # Any share of blanks may have been usual.
-            "profile": {"low": low, "high": high, "below": 0.0, "above": 0.0, "blank": 1.0},
+            "profile": {
+                "lowest": lowest,
+                "highest": highest,
+                "low": low,
+                "high": high,
+                "blank": 1.0,
+            },
         }
     return saved | {"columns": columns, "percent": None, "extra_headers": []}

@@ -22,7 +22,7 @@ FORMAT = 4
 # These keys are the code's own names too. Saving fails if one of those is renamed.
 SETTINGS = ["learner", "order", "missing", "seed", "decimal", "date_order", "percent"]
 SPELLING = ["format", "style"]
-PROFILE = ["low", "high", "below", "above", "blank"]
+PROFILE = ["lowest", "highest", "low", "high", "below", "above", "blank"]
 WEIGHTS = {
     "linear": ["scale", "first", "bias"],
     "network": ["scale", "first", "first_bias", "second", "second_bias", "shared", "own", "bias"],

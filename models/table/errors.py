@@ -39,7 +39,11 @@ class Remedy:
         return f"pass {self.setting}={self.values[0]!r}"
 
     def as_flags(self) -> str:
-        """Word the remedy as flags that can be pasted."""
+        """Word the remedy for someone who has run a command."""
+        return f"add {self.flags()}"
+
+    def flags(self) -> str:
+        """Return flags that can be pasted."""
         if self.setting == "missing":
             arguments = [f"{self.column}={value}" for value in self.values]
         elif self.setting == "order":
@@ -50,7 +54,7 @@ class Remedy:
         flags = [
             flag + ("=" if text.startswith("-") else " ") + shell_word(text) for text in arguments
         ]
-        return "add " + " ".join(flags).replace("\n", " ")
+        return " ".join(flags).replace("\n", " ")
 
 
 @dataclass(frozen=True)

@@ -32,9 +32,7 @@ def row_hashes(arrays: Iterable[np.ndarray]) -> np.ndarray:
     """Return a number for each row that is the same just for identical rows."""
     hashes = np.zeros(1, np.uint64)
     for array in arrays:
-        values = np.where(
-            array == array, array + 0.0, np.inf
-        )  # so that all NaNs match, and -0 is 0
+        values = np.where(array == array, array + 0.0, np.inf)  # so that NaNs match, and -0 is 0
         hashes = hashes ^ values.view(np.uint64)
         hashes ^= hashes >> np.uint64(32)
         hashes *= MIXER

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from .drift import Profile, drift_of, profile_of
+from .drift import Place, Profile, profile_of, remarks_on
 from .errors import Fault, Remedy, TableError
 from .header import Header
 from .ids import EMPTY, reason_to_leave_out
@@ -55,16 +55,14 @@ class Schema:
         read_columns(table, self.types, settings, self.spellings)
         return table
 
-    def surprises(self, table: ReadTable, tolerated: float) -> list[str]:
+    def surprises(self, table: ReadTable, tolerated: float, place: Place) -> list[str]:
         """Say what is unlike training. New words may fill a `tolerated` share of a column."""
         notes = list(table.respelled)
         for name, column in table.columns.items():
             if column.unseen_count and column.unseen_count > tolerated * len(column):
                 count = column.unseen_count
                 notes.append(f"{name}: {count:,} cell(s) with a new category were treated as blank")
-            drift = drift_of(column, self.profiles[name])
-            if drift:
-                notes.append(f"{name}: {drift}")
+            notes += [f"{name}: {each}" for each in remarks_on(column, self.profiles[name], place)]
         return notes
 
 

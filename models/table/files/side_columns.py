@@ -9,6 +9,7 @@ import numpy as np
 
 from ..cells.numbers import NOT_A_NUMBER, read_number
 from ..cells.words import normalised
+from ..dataset import Times
 from ..errors import Fault, TableError, on_lines
 from ..groups import own_groups
 from ..order import as_labels, whole_if_possible
@@ -97,11 +98,15 @@ def read_grouping(raw: RawColumn) -> np.ndarray:
     return own_groups(by_row(groups, raw.codes, -1))
 
 
-class Times(NamedTuple):
-    """When each row happened."""
-
-    values: np.ndarray
-    type: ColumnType
+def read_order(raw: RawColumn) -> np.ndarray:
+    """Return a column's numbers, or else each cell's alphabetical place. NaN is a blank."""
+    raw = raw.without_blanks()
+    if not raw.texts:
+        return raw.values
+    raw = raw.as_text
+    names = [normalised(text) for text in raw.texts]
+    places = {name: place for place, name in enumerate(sorted(set(names)))}
+    return by_row(np.array([places[name] for name in names], float), raw.codes, np.nan)
 
 
 def read_times(file: CsvFile, name: str, columns: Columns, settings: ReadSettings) -> Times:

@@ -7,13 +7,12 @@ from functools import partial
 import numpy as np
 
 from ..cells.words import is_blank, normalised
-from ..dataset import Dataset, Groupings, make_dataset
-from ..errors import Fault, FileError, TableError, on_lines
-from ..groups import count_groups
+from ..dataset import Change, Dataset, Groupings, make_dataset
+from ..errors import Fault, FileError, Remedy, TableError, on_lines
 from ..ids import AN_ID, CONSTANT, EMPTY, REPEATED_ID, ROW_NUMBER, file_reason
 from ..labels import Labels, check_scale, rank_labels
 from ..order import as_labels
-from ..progress import Progress
+from ..progress import Progress, silent
 from ..reading import ReadTable
 from ..schema import Schema, learn_schema
 from ..settings import ReadSettings
@@ -22,9 +21,9 @@ from .csv_reader import CsvFile
 from .extra_headers import is_header_in_training, without_extra_headers
 from .side_columns import (
     LabelValues,
-    Times,
     read_grouping,
     read_label_values,
+    read_order,
     read_times,
     read_weights,
 )
@@ -39,7 +38,7 @@ class Roles:
     label: str
     order: list[str] | None = None
     weight: str | None = None
-    group: str | None = None
+    group: Sequence[str] = ()
     time: str | None = None
     drop: Sequence[str] = ()
     keep: Sequence[str] = ()
@@ -55,7 +54,7 @@ class Roles:
             label=find(self.label),
             order=self.order,
             weight=self.weight and find(self.weight),
-            group=self.group and find(self.group),
+            group=[find(name) for name in self.group],
             time=self.time and find(self.time),
             drop=[find(name) for name in self.drop],
             keep=[find(name) for name in self.keep],
@@ -70,7 +69,7 @@ class Roles:
     @property
     def dropped(self) -> set[str]:
         """The columns that the user has not meant for predictors."""
-        with_other_jobs = set(filter(None, [self.weight, self.group]))
+        with_other_jobs = set(filter(None, [self.weight, *self.group]))
         return set(self.drop) | (with_other_jobs - self.kept - set(self.categorical))
 
 
@@ -80,22 +79,51 @@ class TrainingFile:
 
     file: CsvFile
     roles: Roles
+    settings: ReadSettings
     dataset: Dataset
     rows: np.ndarray  # the file's row for each row that `make_dataset` was given
     table: ReadTable
     blanked: dict[str, int]  # cells that `missing` emptied
     unlabelled_count: int
     weightless_count: int
-    times: Times | None
+
+    def __len__(self) -> int:
+        return len(self.file)
+
+    @property
+    def weight_name(self) -> str | None:
+        """The column of weights."""
+        return self.roles.weight
+
+    def changed(self, change: Change) -> Dataset:
+        """Read the file again, with the flags that `advice` gives."""
+        drop, group = [*self.roles.drop, *change.drop], [*self.roles.group, *change.group]
+        roles = replace(self.roles, drop=drop, group=group)
+        return read_rows(self.file, roles, self.settings, silent, will_validate=True).dataset
+
+    def advice(self, change: Change) -> list[str]:
+        """Return the flags that make a change."""
+        remedies = [Remedy("drop", column=name) for name in change.drop]
+        remedies += [Remedy("group", column=name) for name in change.group]
+        return ["add", *(remedy.flags() for remedy in remedies)]
 
 
 def read_training_file(
     file: CsvFile, roles: Roles, settings: ReadSettings, progress: Progress, will_validate: bool
 ) -> TrainingFile:
-    """Read the rows that have a label and a weight."""
+    """Read a file whose columns have these roles."""
     roles = roles.spelled_as_in(file)
     known = set(map(normalised, [*(roles.order or []), *settings.missing.values_in(roles.label)]))
     file, extra_headers = without_extra_headers(file, partial(is_header_in_training, known=known))
+    training = read_rows(file, roles, settings, progress, will_validate)
+    training.dataset.schema.extra_headers = extra_headers
+    return training
+
+
+def read_rows(
+    file: CsvFile, roles: Roles, settings: ReadSettings, progress: Progress, will_validate: bool
+) -> TrainingFile:
+    """Read the rows that have a label and a weight."""
     with on_lines(file.path, file.line_numbers):
         labels = read_label_values(file, roles.label, settings)
     labelled = np.flatnonzero(labels.codes >= 0)
@@ -110,21 +138,21 @@ def read_training_file(
     with on_lines(file.path, used.line_numbers):
         schema, table, ranked = read_cells(used, labels.take(rows), roles, settings, progress)
         times = read_times(used, roles.time, table.columns, settings) if roles.time else None
-    schema = replace(schema, is_named=file.has_header, extra_headers=extra_headers)
+    schema = replace(schema, is_named=file.has_header)
     groups = read_groups(used, roles, schema)
     # Slow, and needed only to find repeated people or to recognise a table of counts.
-    others = read_other_groupings(used, roles, schema) if will_validate or roles.weight else {}
-    dataset = make_dataset(schema, table.columns, ranked, weights[weights > 0], groups, others)
+    others = read_others(used, roles, schema) if will_validate or roles.weight else {}
+    weights = weights[weights > 0]
     return TrainingFile(
         file=file,
         roles=roles,
-        dataset=dataset,
+        settings=settings,
+        dataset=make_dataset(schema, table.columns, ranked, weights, groups, others, times),
         rows=rows,
         table=table,
         blanked=table.blanked | labels.blanked,
         unlabelled_count=len(file) - len(labelled),
         weightless_count=len(labelled) - len(rows),
-        times=times and Times(times.values[dataset.source_rows], times.type),
     )
 
 
@@ -196,20 +224,20 @@ def rank_file_labels(labels: LabelValues, roles: Roles) -> Labels:
 
 def read_groups(file: CsvFile, roles: Roles, schema: Schema) -> Groupings:
     """Return the groups that must stay together."""
-    groups = {roles.group: read_grouping(file.column(roles.group))} if roles.group else {}
+    groups = {name: read_grouping(file.column(name)) for name in roles.group}
     for name, reason in schema.unused.items():
         if reason == REPEATED_ID:
             groups.setdefault(name, read_grouping(file.column(name).without_blanks()))
     return groups
 
 
-def read_other_groupings(file: CsvFile, roles: Roles, schema: Schema) -> Groupings:
-    """Group the rows by each unused column, if any of its values repeat."""
+def read_others(file: CsvFile, roles: Roles, schema: Schema) -> dict[str, np.ndarray]:
+    """Read each unused column in which any value repeats."""
     others = {}
     for name, reason in schema.unused.items():
-        if name in (roles.group, roles.weight) or reason in (REPEATED_ID, *NEVER_REPEATS):
+        if name in (*roles.group, roles.weight) or reason in (REPEATED_ID, *NEVER_REPEATS):
             continue
-        grouping = read_grouping(file.column(name))
-        if count_groups(grouping) < len(file):
-            others[name] = grouping
+        raw = file.column(name)
+        if raw.variety < np.count_nonzero(raw.is_filled):
+            others[name] = read_order(raw)
     return others

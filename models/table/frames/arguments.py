@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from ..cells.words import spell
-from ..dataset import Dataset, make_dataset
+from ..dataset import Change, Dataset, Groupings, make_dataset
 from ..errors import callers_level
 from ..groups import own_groups
 from ..labels import Labels, rank_labels
@@ -27,14 +27,15 @@ class Labelled:
     frame: Frame
     labels: Labels
     weights: np.ndarray | None
-    groups: np.ndarray | None
+    groups: Groupings
+    is_kept: np.ndarray  # for each of the rows that were passed
 
     @property
     def weights_or_ones(self) -> np.ndarray:
         """A weight for every row."""
         return np.ones(len(self.frame)) if self.weights is None else self.weights
 
-    def to_dataset(self, settings: ReadSettings) -> Dataset:
+    def to_dataset(self, settings: ReadSettings, warns: bool = True) -> Dataset:
         """Decide the columns' types, and read them."""
         positions = self.frame.positions
         raws = self.frame.raw_columns(positions)
@@ -44,10 +45,44 @@ class Labelled:
             schema, table = learn_schema(raws, settings, keep=positions)
         if not table.columns:
             raise ValueError("every column of X is empty")
-        warn_of_lost_columns(schema, table)
+        if warns:
+            warn_of_lost_columns(schema, table)
         schema = replace(schema, is_named=self.frame.names is not None)
-        groups = {} if self.groups is None else {"groups": self.groups}
-        return make_dataset(schema, table.columns, self.labels, self.weights_or_ones, groups, {})
+        weights = self.weights_or_ones
+        return make_dataset(schema, table.columns, self.labels, weights, self.groups, {})
+
+
+class FrameSource:
+    """The arguments of `cross_validate`, as a Source."""
+
+    def __init__(self, labelled: Labelled, settings: ReadSettings, sample_weight: Any) -> None:
+        self.labelled = labelled
+        self.settings = settings
+        self.dataset = labelled.to_dataset(settings)
+        self.rows = np.flatnonzero(labelled.is_kept)
+        self.weight_name = (
+            None if sample_weight is None else name_of(sample_weight, "sample_weight")
+        )
+
+    def __len__(self) -> int:
+        return len(self.labelled.is_kept)
+
+    def changed(self, change: Change) -> Dataset:
+        """Read the arguments again, as `advice` says to pass them."""
+        frame = self.labelled.frame
+        positions = frame.positions
+        groups = {name: to_grouping(frame.grid[:, positions[name]]) for name in change.group}
+        for name in (*change.drop, *change.group):
+            del positions[name]
+        groups = self.labelled.groups | groups
+        labelled = replace(self.labelled, frame=frame.select(positions), groups=groups)
+        return labelled.to_dataset(self.settings, warns=False)
+
+    def advice(self, change: Change) -> list[str]:
+        """Say how to make a change in Python."""
+        if change.drop:
+            return ["drop", repr(list(change.drop)), "from X"]
+        return ["move", repr(list(change.group)), "from X to groups"]
 
 
 def warn_of_lost_columns(schema: Schema, table: ReadTable) -> None:
@@ -76,14 +111,16 @@ def check_arguments(
         raise ValueError(f"missing= names {lacking}, but X has no such column")
 
     weights = to_weights(sample_weight, rows)
-    kept = np.flatnonzero((labels.ranks >= 0) & (weights > 0))
+    is_kept = (labels.ranks >= 0) & (weights > 0)
+    kept = np.flatnonzero(is_kept)
     if not len(kept):
         raise ValueError("every row with a label has a weight of zero")
     return Labelled(
         frame if len(kept) == rows else frame.take(kept),
         labels.take(kept),
         None if sample_weight is None else weights[kept],
-        None if groups is None else to_groups(groups, rows)[kept],
+        {name: grouping[kept] for name, grouping in to_groups(groups, rows).items()},
+        is_kept,
     )
 
 
@@ -100,7 +137,7 @@ def to_labels(y: Any, order: Sequence[Any] | None, missing: Missing) -> Labels:
     if y is None:
         raise ValueError("fit requires y to be passed, but the target y is None")
     y = one_column(y)
-    name = "y" if getattr(y, "name", None) is None else str(y.name)
+    name = name_of(y, "y")
     values, codes, has_nulls = label_values(y, name, missing)
     if has_nulls or any(value in (np.inf, -np.inf) for value in values):
         raise ValueError("Input y contains NaN or infinity: it needs labels, with none missing")
@@ -121,9 +158,26 @@ def to_weights(sample_weight: Any, rows: int) -> np.ndarray:
     return weights
 
 
-def to_groups(groups: Any, rows: int) -> np.ndarray:
+def to_groups(groups: Any, rows: int) -> Groupings:
+    """Return a grouping for one column, or for each column of a data frame."""
+    if groups is None:
+        return {}
+    if hasattr(groups, "columns"):
+        groupings = {str(name): to_grouping(groups[name]) for name in groups.columns}
+    else:
+        groupings = {name_of(groups, "group"): to_grouping(one_column(groups))}
+    for grouping in groupings.values():
+        if len(grouping) != rows:
+            raise ValueError(f"groups has {len(grouping)} entries, but there are {rows} rows")
+    return groupings
+
+
+def to_grouping(values: Any) -> np.ndarray:
     """Number the groups from 0. A row without one is a group of its own."""
-    _, codes = distinct_values(one_column(groups))
-    if len(codes) != rows:
-        raise ValueError(f"groups has {len(codes)} entries, but there are {rows} rows")
-    return own_groups(codes)
+    return own_groups(distinct_values(values)[1])
+
+
+def name_of(column: Any, default: str) -> str:
+    """Return a series' name, if it has one."""
+    name = getattr(column, "name", None)
+    return default if name in (None, "") else str(name)

@@ -1,5 +1,6 @@
 """What every type of column does, and what a column is once it has been read."""
 
+import math
 from dataclasses import dataclass, field, fields
 from typing import Any, ClassVar, NamedTuple, Self
 
@@ -113,8 +114,8 @@ class ColumnType:
     name: ClassVar[str]  # in a model file
     title: ClassVar[str]  # in the summary of a training file
     saved_as: ClassVar[dict[str, str]] = {}  # a field's key in a model file, if not its name
-    may_be_id: ClassVar[bool] = True  # whether all-different whole numbers are suspect
-    can_drift: ClassVar[bool] = False  # whether larger or smaller new values deserve a remark
+    may_be_id: ClassVar[bool] = True  # whether its values could name rows, people or places
+    has_unit: ClassVar[bool] = False  # whether new values could arrive in another unit
 
     words: list[str] = field(default_factory=list)  # categories, options, or answers among values
 
@@ -155,9 +156,13 @@ class ColumnType:
         """Return each row's place on one scale, or NaN, if the type has an order."""
         return None
 
-    def show(self, value: float) -> str:
+    def show(self, value: float, more_digits: int = 0) -> str:
         """Write one of the `ordered_values` for people."""
         raise NotImplementedError
+
+    def plausible_range(self, lowest: float, highest: float) -> tuple[float, float]:
+        """Return the limits beyond which a new value is far from training's extremes."""
+        return -math.inf, math.inf
 
     def span(self, values: np.ndarray) -> str:
         """Give the lowest and highest of some `ordered_values`."""

@@ -95,6 +95,7 @@ class OrderedType(Quantity):
 
     name = "ordered"
     title = "Ordered"
+    may_be_id = False
 
     @classmethod
     def recognise(cls, raw: RawColumn) -> Self | None:
@@ -105,7 +106,7 @@ class OrderedType(Quantity):
         places = np.where(codes < 0, np.nan, codes)
         return Readings.only(Column(self, {"numbers": places}, unseen_count))
 
-    def show(self, value: float) -> str:
+    def show(self, value: float, more_digits: int = 0) -> str:
         return self.words[int(value)]
 
     def describe(self, raw: RawColumn, column: Column) -> dict[str, str]:

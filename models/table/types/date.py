@@ -12,10 +12,11 @@ from ..raw import RawColumn, factorise
 from ..rows import Rows
 from ..settings import ReadSettings
 from .base import Column, Encoder, Readings
-from .cycles import DAY, cycle_numbers, find_cycles
+from .cycles import DAY, YEAR, cycle_numbers, find_cycles
 from .quantity import Quantity, answers_among
 
 FIRST_COMPACT, LAST_COMPACT = 19000101, 21001231  # eight digits outside these are not a date
+FAR_YEARS = 20  # from training's dates. No model is used so long, so the date is a placeholder
 MAX_FOREIGN = 50  # characters; a longer text is prose that mentions a date
 DOTTED = re.compile(r"\s*\d\d?\. ?\d\d?\.")  # wherever dates have dots, the day comes first
 # A day, a word and a year, as in "22. März 2023" or "3 de mayo de 2021"; or a year and two numbers.
@@ -70,8 +71,15 @@ class DateType(Quantity):
             inputs += cycle_numbers(column.numbers, cycle)
         return inputs
 
-    def show(self, value: float) -> str:
-        day, clock = str(np.datetime64(round(value), "s")).split("T")
+    def plausible_range(self, lowest: float, highest: float) -> tuple[float, float]:
+        reach = max(highest - lowest, FAR_YEARS * YEAR)
+        return lowest - reach, highest + reach
+
+    def show(self, value: float, more_digits: int = 0) -> str:
+        moment = np.datetime64(round(value), "s")
+        if more_digits:
+            moment = np.datetime64(round(value * 1e6), "us")
+        day, clock = str(moment).split("T")
         clock = clock.removesuffix(":00")
         if 0 <= value < DAY:  # a time without a date
             return clock

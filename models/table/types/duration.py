@@ -57,7 +57,8 @@ class DurationType(Quantity):
 
     name = "duration"
     title = "Durations"
-    can_drift = True
+    may_be_id = False
+    has_unit = True
 
     @classmethod
     def recognise(cls, raw: RawColumn) -> Self | None:
@@ -78,9 +79,9 @@ class DurationType(Quantity):
             raw = raw.as_text
         return self.combine(raw, raw.parsed(parse_durations), [raw.numbers])
 
-    def show(self, value: float) -> str:
+    def show(self, value: float, more_digits: int = 0) -> str:
         sign = "-" if value < 0 else ""
-        return sign + str(timedelta(seconds=round(abs(value))))
+        return sign + str(timedelta(seconds=round(abs(value), more_digits)))
 
     def describe(self, raw: RawColumn, column: Column) -> dict[str, str]:
         return super().describe(raw, column) | {self.title: self.span(column.numbers)}

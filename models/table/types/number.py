@@ -17,6 +17,7 @@ from .quantity import Quantity, answers_among
 
 MAX_SCALE = 20  # distinct numbers make a rating scale, on which a stray word is an answer
 MIN_UNIT_TEXTS = 21  # must share a unit if there are other units too, unlike seats 3A, 3B and 4A
+DIGITS, WHOLE_DIGITS = 6, 10  # that are shown of a fraction, and of a whole number
 BOUND = re.compile(r"\s*(<=|>=|[<>≤≥])")  # as in <2, for a value below what can be measured
 # A decimal comma is not expected where commas separate cells, or where nothing does.
 POINT_SOURCES = (",", "", FRAME)
@@ -58,7 +59,7 @@ class NumberType(Quantity):
 
     name = "number"
     title = "Numeric"
-    can_drift = True
+    has_unit = True
     saved_as: ClassVar = {"is_scale": "scale"}
     formats = ("point", "comma")
     setting = "decimal"
@@ -146,8 +147,9 @@ class NumberType(Quantity):
             lines["Read at their bound"] = ", ".join(bounds[:MAX_LISTED])
         return lines
 
-    def show(self, value: float) -> str:
-        return f"{value:.10g}" if value == round(value) else f"{value:.6g}"
+    def show(self, value: float, more_digits: int = 0) -> str:
+        digits = WHOLE_DIGITS if value == round(value) else DIGITS
+        return f"{value:.{digits + more_digits}g}"
 
 
 def blank_ambiguous_numbers(raw: RawColumn, column: Column, blanks: list[float]) -> None:

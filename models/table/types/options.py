@@ -55,7 +55,8 @@ class OptionsType(ColumnType):
                 separator = max(SEPARATORS, key=text.count)  # it may have changed since training
             ticked = [positions.get(option, -1) for option in split_options(text, separator)]
             ticks[row, ticked] = True
-        unseen_count = int(raw.counts @ ticks[:-1, -1])
+        knows_all = len(self.words) < MAX_OPTIONS  # otherwise a new option may be a rare old one
+        unseen_count = int(raw.counts @ ticks[:-1, -1]) if knows_all else 0
         return Readings.only(Column(self, {"ticks": ticks[raw.codes, :-1]}, unseen_count))
 
     def is_blank(self, column: Column) -> np.ndarray:

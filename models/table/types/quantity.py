@@ -6,7 +6,7 @@ from typing import ClassVar
 
 import numpy as np
 
-from ..cells.words import by_meaning, is_word, look_up, meaning
+from ..cells.words import by_meaning, distinct_names, is_word, look_up, meaning
 from ..errors import Fault, Remedy, TableError, quoted
 from ..raw import RawColumn, by_row, count_codes
 from .base import FORMATS, MAX_LISTED, Column, ColumnType, Encoder, Examples, Readings, commonest
@@ -15,6 +15,11 @@ MIN_VALUES = 3  # with fewer numbers among its words, a column is categorical
 MAX_NAMED = 3  # bad cells that are worth listing one by one
 MAX_STEPS = 7  # an explanation tries every value of a scale this short
 LEVELS = [0.1, 0.3, 0.5, 0.7, 0.9]  # and these quantiles of a longer one
+# A new value is far if it passes training's range by three times that range, which a long tail
+# seldom does; and by a twentieth of its size, which next year's number does not.
+FAR_SPANS = 3
+FAR_SHARE = 0.05
+MAX_MORE_DIGITS = 11  # beyond the usual 6, which makes all that a float has
 
 
 def answers_among(raw: RawColumn, others: np.ndarray, values: int, is_scale: bool) -> list | None:
@@ -59,6 +64,12 @@ class Quantity(ColumnType):
 
     def ordered_values(self, column: Column) -> np.ndarray:
         return column.numbers
+
+    def plausible_range(self, lowest: float, highest: float) -> tuple[float, float]:
+        reach = max(FAR_SPANS * (highest - lowest), FAR_SHARE * max(-lowest, highest))
+        low, high = lowest - reach, highest + reach
+        # A sign that training never had is far too.
+        return (max(low, 0) if lowest >= 0 else low), (min(high, 0) if highest <= 0 else high)
 
     def combine(self, raw: RawColumn, per_text: np.ndarray, plain: list[np.ndarray]) -> Readings:
         """Merge the texts' values, (formats, texts), with the plain numbers in each format."""
@@ -126,7 +137,7 @@ class Quantity(ColumnType):
         if len(values) > MAX_STEPS:
             values = np.union1d(np.quantile(known, LEVELS, method="nearest"), [low, high])
         ends = int(np.searchsorted(values, low)), int(np.searchsorted(values, high))
-        names = [self.show(value) for value in values.tolist()]
+        names = self.distinct_texts(values.tolist())
         if "codes" not in column.parts:
             return Examples(names, Column(self, {"numbers": values}), ends)
 
@@ -135,6 +146,14 @@ class Quantity(ColumnType):
         numbers = np.append(values, np.full(len(answers), np.nan))
         codes = np.append(np.full(len(values), -1), answers)
         return Examples(names, Column(self, {"numbers": numbers, "codes": codes}), ends)
+
+    def distinct_texts(self, values: list[float]) -> list[str]:
+        """Write different values with as many more digits as it takes to tell them apart."""
+        for more_digits in range(MAX_MORE_DIGITS + 1):
+            texts = [self.show(value, more_digits) for value in values]
+            if len(set(texts)) == len(texts):
+                break
+        return distinct_names(texts)
 
     def describe(self, raw: RawColumn, column: Column) -> dict[str, str]:
         lines = {self.title: ""}
