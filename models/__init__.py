@@ -7,6 +7,7 @@ lazy from .heads import OrdinalHead, ordinal_loss, ordinal_probabilities, ordina
 lazy from .methods import ExtendedBinary, Midpoint, Multiclass
 lazy from .storage.model_file import load, save
 
+__version__ = "0.4.0"
 __all__ = [
     "ExtendedBinary",
     "Midpoint",

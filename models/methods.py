@@ -28,7 +28,8 @@ class ExtendedBinary(ProbabilityEstimator):
     """Li and Lin's method: ask one binary classifier k-1 yes/no questions, and count the yeses.
 
     `classifier` is any object with `fit`, and `predict_proba`, `decision_function` or `predict`.
-    Without one, the built-in learner answers all the questions in a single pass.
+    Only the first gives probabilities. Without a classifier, the built-in learner answers all the
+    questions in a single pass.
     """
 
     classifier: Any = field(default=None, kw_only=False)

@@ -52,8 +52,9 @@ class Result(NamedTuple):
     @property
     def doubts(self):
         """The flags that each doubt offers, and the answer that it promises for them, if any."""
-        pattern = r"(?m) add (--.*)\n(?:  The answer is then:\n((?:    .*\n)+))?"
-        return {flags: " ".join(answer.split()) for flags, answer in re.findall(pattern, self.out)}
+        pattern = r" add\s+(--.*\n(?:    .*\n)*)(?:  The answer is then:\n((?:    .*\n)+))?"
+        found = re.findall(pattern, self.out)
+        return {" ".join(flags.split()): " ".join(answer.split()) for flags, answer in found}
 
     @property
     def answer(self):

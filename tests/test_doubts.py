@@ -92,6 +92,13 @@ def test_repeated_people_are_found_whatever_their_column_is_called(
     assert NO_GAIN in found[f"--group {name}"]
 
 
+def test_a_measurement_that_marks_out_a_person_is_no_copy_of_the_label(doubts, random):
+    person, frame = visits(random)
+    assert not doubts(frame.assign(farm=person), "--group", "farm", *LOGISTIC)
+    leaky = frame.assign(farm=person, leak=frame.grade)
+    assert list(doubts(leaky, "--group", "farm", *LOGISTIC)) == ["--drop leak"]
+
+
 def test_two_unnamed_ids_are_both_held_out(doubts, random):
     pupil, teacher = random.integers(40, size=(2, 3000))
     grade = random.integers(2, size=40)[pupil] + random.integers(2, size=40)[teacher]

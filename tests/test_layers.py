@@ -19,7 +19,7 @@ LAYERS = {
     ],
     "models.table": [
         {"__init__", "files", "frames"},
-        {"dataset"},
+        {"dataset", "scale"},
         {"schema", "labels"},
         {"reading", "drift", "ids", "header", "order"},
         {"spelling"},

@@ -33,7 +33,7 @@ def test_awkward_predictors_do_not_wreck_training():
     X, y = problem(600)
     columns = [1.7e12 + X[:, 0], np.exp(5 * X[:, 1]), 1e200 * X[:, 2], 3 + 0 * y, np.nan * y]
     columns[0][::50] = np.nan
-    with pytest.warns(UserWarning, match="left out"):
+    with pytest.warns(UserWarning, match="left out|far outside"):
         assert error(ExtendedBinary(), np.column_stack(columns), y, 300) < 0.3
 
 

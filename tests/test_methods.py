@@ -17,7 +17,6 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GridSearchCV, cross_val_predict, cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
-from sklearn.svm import SVC
 from sklearn.utils.estimator_checks import check_estimator
 
 import house_price_ord
@@ -51,14 +50,14 @@ def test_one_copy_is_trained_on_the_extended_examples():
     model = ExtendedBinary(spy).fit([[7], [1], [2], [4], [5]], [3, 1, 2, 4, 5])
     inputs, labels = model.classifier_.seen
     assert inputs[:4] == [[7, 1, 0, 0, 0], [7, 0, 1, 0, 0], [7, 0, 0, 1, 0], [7, 0, 0, 0, 1]]
-    assert labels[:8] == [1, 1, -1, -1, -1, -1, -1, -1]
+    assert labels[:8] == [1, 1, 0, 0, 0, 0, 0, 0]
     assert len(inputs) == len(labels) == 20
     assert model.predict([[0]]).tolist() == [3]
     assert not hasattr(spy, "seen")
 
 
 @pytest.mark.parametrize(
-    "classifier", [None, LogisticRegression(), SVC(), HistGradientBoostingClassifier()], ids=repr
+    "classifier", [None, LogisticRegression(), HistGradientBoostingClassifier()], ids=repr
 )
 def test_any_classifier_learns_and_predicts_its_median(classifier):
     model = ExtendedBinary(classifier).fit(X, Y)

@@ -179,9 +179,11 @@ def test_one_late_cell_proves_the_mark(train, score):
     assert score("dose\n1.1250\n").scored.predicted.tolist() == [1]
 
 
-def test_a_comma_separated_file_borrows_no_decimal_comma(train, score):
-    train("rent,reasons,grade\n" + '"$1,339","1,2",1\n$640,1,0\n$640,"1,2",0\n' * 20, *LOGISTIC)
-    assert score("rent,reasons\n1339,1\n").scored.predicted.tolist() == [1]
+def test_a_convention_does_not_outvote_another_column(train, score):
+    text = "sales,margin,grade\n" + '6.726,"5,9",1\n491,"18,0",0\n31,"7,7",0\n' * 20
+    refusal = train(text, refused=["line 2", "'6.726'", "--decimal"])
+    train(text, *refusal.advice, *LOGISTIC)
+    assert score("sales,margin\n6726,6\n7,6\n").scored.predicted.tolist() == [1, 0]
 
 
 def test_training_settles_the_mark_in_a_file_like_its_own(train, score):

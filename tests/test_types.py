@@ -71,7 +71,7 @@ def test_a_made_up_type_is_explained_with_its_own_blanks(places):
 SAMPLES = [
     ("ordered", {"words": ["a"]}),
     ("duration", {"words": ["a"]}),
-    ("date", {"words": ["a"]}),
+    ("date", {"words": ["a"], "clock_forms": ["h:mm"], "takes_any_year": True}),
     ("options", {"words": ["a"], "separator": "|"}),
     ("number", {"words": ["a"], "unit": "kg", "scale": True, "joins_digits": True}),
     ("category", {"words": ["a"], "exact": True}),

@@ -168,7 +168,9 @@ def test_the_answer_comes_first(noisy, validate):
 
 
 def test_a_gain_too_small_to_print_does_not_beat_guessing(noisy):
-    estimate = cross_validate(ExtendedBinary(learner="logistic"), noisy[["x"]], noisy.grade).estimate
+    estimate = cross_validate(
+        ExtendedBinary(learner="logistic"), noisy[["x"]], noisy.grade
+    ).estimate
     estimate.fold_gains = np.full(5, 0.0004)
     assert estimate.gain > estimate.noise
     assert not estimate.beats_guessing
@@ -211,7 +213,9 @@ def test_python_gives_the_commands_report_and_predictions(noisy, validate, rando
     X = noisy[["x", "z", "useless"]]
     report = cross_validate(ExtendedBinary(), X, noisy.grade, noisy.w, noisy.shop, folds=3)
     assert result.out.startswith(f"{report}\n")
-    assert report.estimate.measures["accuracy"] == pytest.approx(result.figure("accuracy"), abs=1e-4)
+    assert report.estimate.measures["accuracy"] == pytest.approx(
+        result.figure("accuracy"), abs=1e-4
+    )
     assert report.predicted.tolist() == [None] * 10 + rows.predicted[10:].tolist()
     assert np.allclose(report.probabilities, rows.filter(like="p_"), atol=1e-6, equal_nan=True)
 

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NoReturn
 
+from .. import __version__
 from ..decisions import COSTS
 from ..table.settings import CHOICES
 
@@ -63,6 +64,7 @@ def make_parser() -> Parser:
     """Describe the three commands."""
     program = "python -m models" if __package__ == "models.cli" else "ordinal"
     parser = Parser(prog=program, description="Predict an ordered label from a CSV file.")
+    parser.add_argument("--version", action="version", version=f"ordinal {__version__}")
     parser.set_defaults(range=None, time=None)  # for the commands that lack these flags
     add_command = parser.add_subparsers(dest="command", required=True).add_parser
 

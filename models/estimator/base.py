@@ -11,11 +11,11 @@ from ..decisions import Decision, shortest_range
 from ..learner.task import Task
 from ..table.errors import callers_level
 from ..table.frames.arguments import Labelled, label_values, to_weights
-from ..table.frames.frame import Frame, one_column, to_frame
+from ..table.frames.frame import Frame, one_column, to_frame, warn_of_other_order
 from ..table.header import Header
 from ..table.labels import ranks_among
 from ..table.settings import ReadSettings
-from .conventions import Conventions, check_fitted, warn_of_column_vector
+from .conventions import Conventions, check_fitted, needs_probabilities, warn_of_column_vector
 from .model import LabelFacts, Model, Settings
 
 
@@ -76,6 +76,7 @@ class Estimator(Conventions):
         values, codes, _ = label_values(one_column(y), self.label_.name, missing)
         if len(codes) != len(predicted):
             raise ValueError(f"X has {len(predicted)} rows, but y has {len(codes)}")
+        warn_of_other_order(X, y, sample_weight)
         actual = ranks_among(self.order_.tolist(), values, codes)
         weights = (codes >= 0) * to_weights(sample_weight, len(predicted))
         return float(np.average(predicted == actual, weights=weights))
@@ -130,11 +131,13 @@ class ProbabilityEstimator(Estimator):
 
     cost: Any
 
+    @needs_probabilities
     def predict_proba(self, X: Any, ordered: bool = False) -> np.ndarray:
         """Return (rows, k) probabilities that follow `classes_`, or `order_` if `ordered`."""
         probabilities = self._probabilities(X)
         return probabilities if ordered else probabilities[:, np.argsort(self.order_)]
 
+    @needs_probabilities
     def predict_range(self, X: Any, coverage: float = 0.8) -> tuple[np.ndarray, np.ndarray]:
         """Return the ends of each row's shortest run of classes with this much probability."""
         low, high = shortest_range(self._probabilities(X), coverage)

@@ -6,11 +6,16 @@ scikit-learn is imported only in the methods that it calls, or that only its use
 import inspect
 import sys
 import warnings
+from collections.abc import Callable
 from typing import Any, Self
 
 import numpy as np
 
 METADATA = {"fit": ["sample_weight", "groups"], "score": ["sample_weight"]}
+NO_PROBABILITIES = (
+    "the classifier has no predict_proba, so there are no probabilities, ranges or costs; "
+    "wrap it in scikit-learn's CalibratedClassifierCV"
+)
 
 
 class Conventions:
@@ -76,6 +81,24 @@ class Conventions:
             classifier_tags=ClassifierTags(),
             input_tags=InputTags(allow_nan=True, sparse=True, string=True),
         )
+
+
+class needs_probabilities:
+    """Hide a method from `hasattr` if the model's own classifier gives no probabilities."""
+
+    def __init__(self, method: Callable) -> None:
+        self.method = method
+
+    def __get__(self, model: object, owner: type | None = None) -> Callable:
+        if not has_probabilities(model):
+            raise AttributeError(NO_PROBABILITIES)
+        return self.method.__get__(model, owner)
+
+
+def has_probabilities(model: object) -> bool:
+    """Ask the trained copy of a model's classifier, or else the untrained one, if there is one."""
+    classifier = getattr(model, "classifier_", getattr(model, "classifier", None))
+    return classifier is None or hasattr(classifier, "predict_proba")
 
 
 def check_fitted(model: object) -> None:

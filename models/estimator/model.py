@@ -9,12 +9,14 @@ import numpy as np
 from ..decisions import Decision, cheapest, cost_matrix, median_rank
 from ..learner.fitted import FittedLearner, fit_learner
 from ..learner.task import Task
+from ..learner.torch_state import plain_torch
 from ..table.dataset import Dataset
 from ..table.frames.arguments import Labelled, check_arguments
 from ..table.labels import Labels
 from ..table.progress import Progress, silent
 from ..table.settings import ReadSettings
 from ..table.types.base import Columns
+from .conventions import NO_PROBABILITIES, has_probabilities
 from .costs import lowest_first
 
 LEARNERS = ("network", "logistic")
@@ -51,12 +53,16 @@ class Settings:
         """Check and collect them."""
         if estimator.learner not in LEARNERS:
             raise ValueError(f"learner must be 'network' or 'logistic', not {estimator.learner!r}")
+        cost = getattr(estimator, "cost", None)
+        is_median = isinstance(cost, str) and cost == "absolute"  # which counting yeses gives
+        if not (is_median or has_probabilities(estimator)):
+            raise ValueError(NO_PROBABILITIES)
         return cls(
             make_task=estimator.task,
             learner=estimator.learner,
             order=estimator.order,
             seed=int(estimator.seed) % 2**64,  # the range that both torch and numpy take
-            cost=getattr(estimator, "cost", None),
+            cost=cost,
             reading=ReadSettings.of(vars(estimator)),
         )
 
@@ -100,7 +106,8 @@ class Model:
 
     def decide(self, outputs: np.ndarray) -> Decision:
         """Decode (rows, outputs), and choose each row's cheapest class."""
-        ranks, probabilities = self.task.decode(outputs)
+        with plain_torch(with_gradients=False):
+            ranks, probabilities = self.task.decode(outputs)
         is_cheapest = isinstance(self.cost, str) and self.cost == self.task.decoded_cost
         if probabilities is not None and not is_cheapest:
             classes = self.label.classes.tolist()

@@ -6,7 +6,7 @@ Sort the rows by such a column, and neighbours almost always have the same label
 import numpy as np
 
 from ..table.dataset import Dataset
-from .suspects import MIN_PER_CLASS, values_of
+from .suspects import MIN_PER_CLASS, candidate_values, find_suspects, values_of
 
 SAMPLE_ROWS = 5000  # of a longer table; they measure a share to about a point
 MAX_CHANGES = 0.2  # of the changes of label that chance gives; a copy with 5% of typos has 0.13
@@ -16,45 +16,47 @@ MIN_FILLED = 0.5  # of the rows must have a value, for the blank rows to be set 
 
 
 def columns_that_give_the_label(dataset: Dataset) -> list[str]:
-    """Return their names."""
-    sample = np.random.default_rng(0).choice(len(dataset), min(len(dataset), SAMPLE_ROWS), False)
-    ranks = dataset.labels.ranks[sample]
-    found = []
-    for name, column in dataset.columns.items():
-        values, is_ordered = values_of(column.take(sample))
-        is_filled = ~np.isnan(values)
-        if is_filled.mean() >= MIN_FILLED:
-            is_leak = gives_label(values[is_filled], ranks[is_filled], is_ordered)
-        else:
-            is_leak = gives_label(np.where(is_filled, values, np.inf), ranks, is_ordered)
-        if is_leak:
-            found.append(name)
-    return found
+    """Return their names.
+
+    If each person has one label, any measurement that marks out the person seems to give it. So
+    a column must also pass among different values of the likeliest column of people.
+    """
+    names = [name for name in dataset.columns if gives_label(dataset, name, dataset.clusters)]
+    suspects = find_suspects(dataset) if names else []
+    if not suspects:
+        return names
+    people, _ = candidate_values(dataset, suspects[0])
+    return [name for name in names if name == suspects[0] or gives_label(dataset, name, people)]
 
 
-def gives_label(values: np.ndarray, ranks: np.ndarray, is_ordered: bool) -> bool:
-    """Say whether some shuffled rows' values give their ranks."""
+def gives_label(dataset: Dataset, name: str, groups: np.ndarray) -> bool:
+    """Sort a sample by one column, and compare the neighbours that are in different groups."""
+    rows = np.random.default_rng(0).choice(len(dataset), min(len(dataset), SAMPLE_ROWS), False)
+    values, is_ordered = values_of(dataset.columns[name].take(rows))
+    is_filled = ~np.isnan(values)
+    values = np.where(is_filled, values, np.inf)
     order = np.argsort(values, kind="stable")
-    values, ranks = values[order], ranks[order]
-    is_new_value = values[1:] != values[:-1]
-    changes = ranks[1:] != ranks[:-1]
+    if is_filled.mean() >= MIN_FILLED:
+        order = order[: is_filled.sum()]
+    values, ranks, groups = values[order], dataset.labels.ranks[rows[order]], groups[rows[order]]
+
+    is_pair = groups[1:] != groups[:-1]
+    is_new_value = (values[1:] != values[:-1])[is_pair]
+    changes = (ranks[1:] != ranks[:-1])[is_pair]
     shares = np.bincount(ranks) / len(ranks)
     chance = 1 - np.square(shares).sum()  # that two rows have different labels
     classes = np.count_nonzero(shares)
 
-    if (
-        not is_ordered or is_new_value.sum() < MIN_PER_CLASS * classes
-    ):  # only equal values are neighbours
+    is_scale = is_ordered and is_new_value.sum() >= MIN_PER_CLASS * classes
+    if not is_scale:  # only equal values are neighbours
         within = changes[~is_new_value]
         covers_most_rows = 2 * len(within) >= len(changes)
         return covers_most_rows and are_few(within.sum(), chance * len(within))
     boundaries = classes - 1  # even a perfect column changes label this often
     between = changes[is_new_value]
-    is_trend = between.sum() - boundaries <= MAX_VALUE_CHANGES * (
-        chance * len(between) - boundaries
-    )
-    expected = chance * len(changes) - boundaries
-    return bool(is_trend) and are_few(changes.sum() - boundaries, expected)
+    expected_between = chance * len(between) - boundaries
+    is_trend = bool(between.sum() - boundaries <= MAX_VALUE_CHANGES * expected_between)
+    return is_trend and are_few(changes.sum() - boundaries, chance * len(changes) - boundaries)
 
 
 def are_few(changes: float, expected: float) -> bool:

@@ -37,10 +37,10 @@ def find_suspects(dataset: Dataset) -> list[str]:
     ranks = dataset.labels.ranks[sample]
     clusters = dataset.clusters[sample]
 
-    candidates = {name: values_of(column.take(sample)) for name, column in dataset.columns.items()}
-    candidates |= {name: (values[sample], True) for name, values in dataset.others.items()}
     suspects = []
-    for name, (values, is_ordered) in candidates.items():
+    for name in (*dataset.columns, *dataset.others):
+        values, is_ordered = candidate_values(dataset, name)
+        values = values[sample]
         if not could_name_people(dataset, name, values, is_ordered):
             continue
         found = summarise_groups(values, ranks, clusters)
@@ -78,6 +78,13 @@ def are_id_numbers(numbers: np.ndarray) -> bool:
     lowest, highest = int(numbers[0]), int(numbers[-1])
     is_numbered = lowest in (0, 1) and len(numbers) >= MIN_DENSITY * highest
     return is_numbered or (lowest >= MIN_CODE and len(str(lowest)) == len(str(highest)))
+
+
+def candidate_values(dataset: Dataset, name: str) -> tuple[np.ndarray, bool]:
+    """As `values_of`, for a predictor or for a column that the model does not use."""
+    if name in dataset.others:
+        return dataset.others[name], True
+    return values_of(dataset.columns[name])
 
 
 def values_of(column: Column) -> tuple[np.ndarray, bool]:

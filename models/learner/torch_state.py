@@ -1,13 +1,14 @@
 """Use torch inside someone else's program, whatever modes it has on, and leave no trace."""
 
 import contextlib
+import os
 import threading
-from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Iterator
 
 import torch
 
-_changing_threads = threading.Lock()
+_first_process = os.getpid()  # any other is a forked child
+_locks: dict[int, threading.Lock] = {}  # by process, as a child inherits a held lock as held
 
 
 @contextlib.contextmanager
@@ -18,6 +19,8 @@ def plain_torch(with_gradients: bool) -> Iterator[None]:
             modes.enter_context(torch.device("cpu"))
         if torch.is_autocast_enabled("cpu"):
             modes.enter_context(torch.autocast("cpu", enabled=False))
+        if os.getpid() != _first_process:  # torch would wait for threads that a fork does not copy
+            modes.enter_context(one_thread())
         modes.enter_context(torch.inference_mode(False))
         modes.enter_context(torch.set_grad_enabled(with_gradients))
         yield
@@ -42,7 +45,16 @@ def set_own_threads(count: int) -> None:
     """
     if count == torch.get_num_threads():
         return
-    with _changing_threads, ThreadPoolExecutor(1) as other_thread:
-        for_new_threads = other_thread.submit(torch.get_num_threads).result()
+    with _locks.setdefault(os.getpid(), threading.Lock()):
+        for_new_threads = in_new_thread(torch.get_num_threads)
         torch.set_num_threads(count)
-        other_thread.submit(torch.set_num_threads, for_new_threads).result()
+        in_new_thread(lambda: torch.set_num_threads(for_new_threads))
+
+
+def in_new_thread[Result](work: Callable[[], Result]) -> Result:
+    """Do some work and wait for it. An executor would refuse once the main thread has ended."""
+    results: list[Result] = []
+    thread = threading.Thread(target=lambda: results.append(work()))
+    thread.start()
+    thread.join()
+    return results[0]

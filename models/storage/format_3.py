@@ -27,10 +27,13 @@ def migrate(saved: dict[str, Any]) -> dict[str, Any]:
 def migrate_column(column: dict[str, Any]) -> dict[str, Any]:
     """Return format 4's record of one column."""
     keys = ["words", *FIELDS.get(column["type"], [])]
+    fields = {key: column[key] for key in keys if key in column}
+    if column["type"] == "date":
+        fields["takes_any_year"] = True
     spelling = column["spelling"]
     return {
         "type": column["type"],
-        "fields": {key: column[key] for key in keys if key in column},
+        "fields": fields,
         "spelling": spelling and {"format": spelling["way"], "style": spelling["style"]},
         "profile": column["profile"],
     }

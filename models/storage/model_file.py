@@ -20,15 +20,21 @@ from .format_4 import FORMAT, describe, rebuild
 from .safe_write import replacing
 
 MIGRATIONS = [format_1.migrate, format_2.migrate, format_3.migrate]  # each to the next format
+USE_PICKLE = "use pickle or joblib, and open only files that you trust"
 
 
 def save(model: Estimator, path: str | PathLike[str]) -> None:
     """Write a fitted model to a file that `load` and the `score` command read."""
+    if not isinstance(model, Estimator):
+        raise ValueError(
+            f"save takes one of our three methods, and not a {type(model).__name__}; for a search, "
+            f"pass its best_estimator_; for a Pipeline, {USE_PICKLE}"
+        )
     check_fitted(model)
     if not isinstance(model.learner_, FittedLearner) or type(model) not in METHOD_NAMES:
         raise ValueError(
             "a model with your own classifier or class cannot be saved, because loading must run "
-            "no code; use pickle or joblib, and open only files that you trust"
+            f"no code; {USE_PICKLE}"
         )
     buffer = io.BytesIO()  # so that a full disk is a plain OSError, not one of torch's own
     torch.save(plain(describe(model, model.learner_)), buffer)

@@ -37,14 +37,19 @@ def check_output(path: Path, inputs: Sequence[Path] = ()) -> Path:
 @contextlib.contextmanager
 def replacing(path: Path, mode: str, **options: Any) -> Iterator[IO[Any]]:
     """Open a file beside `path` that takes its place only if the block finishes."""
-    path = check_output(path)
-    path.parent.mkdir(parents=True, exist_ok=True)
-    part = path.with_name(f"{uuid.uuid4().hex}.part")
+    real = check_output(path)
+    real.parent.mkdir(parents=True, exist_ok=True)
+    part = real.with_name(f"{uuid.uuid4().hex}.part")
     try:
         with open(part, mode, **options) as file:
-            if path.exists():
-                shutil.copymode(path, part)
+            if real.exists():
+                shutil.copymode(real, part)
             yield file
-        part.replace(path)
+        part.replace(real)
+    except OSError as error:
+        if error.errno and error.filename in (None, part, str(part)):
+            raise OSError(error.errno, error.strerror, str(path)) from None
+        raise
     finally:
-        part.unlink(missing_ok=True)
+        with contextlib.suppress(OSError):  # which would hide the error that matters
+            part.unlink()

@@ -36,11 +36,11 @@ def profile_of(column: Column) -> Profile:
     values = column.type.ordered_values(column)
     if values is None or np.isnan(values).all():
         return Profile(blank=blank)
-    profile = Profile(float(np.nanmin(values)), float(np.nanmax(values)), blank=blank)
+    extremes = float(np.nanmin(values)), float(np.nanmax(values))
     sizes = sizes_of(column)
-    return (
-        profile._replace(low=float(sizes.min()), high=float(sizes.max())) if len(sizes) else profile
-    )
+    if not len(sizes):
+        return Profile(*extremes, blank=blank)
+    return Profile(*extremes, float(sizes.min()), float(sizes.max()), blank=blank)
 
 
 def sizes_of(column: Column) -> np.ndarray:

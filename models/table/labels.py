@@ -9,8 +9,8 @@ import numpy as np
 
 from .cells.words import look_up, meaning, spell
 from .errors import Fault, Remedy, TableError
-from .order import far_off, lone_fractions, natural_order
-from .raw import by_row, count_codes
+from .order import natural_order
+from .raw import by_row
 
 MAX_CLASSES = 100  # a label with more is a measurement
 MAX_NAMED = 5  # unknown labels that a message offers to blank
@@ -90,21 +90,3 @@ def check_repeats(names: list[str], texts: list[str]) -> None:
     for name in names:
         if meanings[meaning(name)] > 1 and (names.count(name) > 1 or name not in texts):
             raise ValueError(f"order must list each label once, but repeats {name!r}")
-
-
-def check_scale(labels: Labels) -> None:
-    """Ask about classes that look like a code for "no answer", or like a row of totals."""
-    odd = lone_fractions(labels.classes, count_codes(labels.ranks, len(labels.classes)))
-    doubt = "is a lone fraction among whole numbers, as in a row of totals"
-    if not odd:
-        odd = far_off(labels.classes)
-        doubt = "is off the scale of the others, as a code for no answer is"
-    if not odd:
-        return
-    row = int(np.isin(labels.ranks, [labels.classes.index(label) for label in odd]).argmax())
-    remedies = [
-        Remedy("order", tuple(labels.names), lead="if it is a class"),
-        Remedy("missing", tuple(map(spell, odd)), labels.name, lead="if it is not"),
-    ]
-    label = spell(labels.classes[labels.ranks[row]])
-    raise TableError(Fault(f"the label {label} {doubt}", row, remedies))

@@ -1,10 +1,9 @@
 """Put labels in order, but only where they prove it. The order is never alphabetical."""
 
+import math
 import re
 from itertools import pairwise
 from typing import Any, NamedTuple
-
-import numpy as np
 
 from .cells.numbers import singular
 from .cells.words import as_written, by_meaning, meaning, spell
@@ -22,10 +21,8 @@ AMOUNT = re.compile(
 )
 # "2", "1 - poor", "2: fair" or "3) good": the number is a code, and the words only name it.
 CODE = re.compile(r"(?P<low> [-+]?\d+ ) (?: \s* (?:[:=.()]|\s-|-\s) \s* [^\W\d_] .* )?", re.VERBOSE)
-NO_ANSWER_CODE = re.compile(r"9*[789]|77+|88+")  # as surveys write "refused" and "don't know"
-MIN_SCALE = 3  # classes are needed to show what the scale is
-MIN_DISTANCE = 4  # at which a number is far from even a short scale
-MAX_STEP = 2  # within a scale: one class may happen to have no rows
+ANY_NUMBER = re.compile(r"(?:(?<!\w)-)?\d+(?:\.\d+)?(?:e\+\d+)?")  # the dash of 5-10 is no minus
+THOUSANDS_MARK = re.compile(r",(?=\d{3}\b)")
 
 
 class Amount(NamedTuple):
@@ -69,15 +66,38 @@ def are_in_order(amounts: list[Amount]) -> bool:
 
 def order_question(name: str, labels: list[str]) -> TableError:
     """Ask for the order. If a few words stand beside numbered answers, offer to blank them."""
-    amounts = {label: amount_of(label, CODE) or amount_of(label, AMOUNT) for label in labels}
-    lows = {label: amount.low for label, amount in amounts.items() if amount}
-    labels = sorted(labels, key=lambda label: lows.get(label, np.inf))
+    labels = sorted(labels, key=lambda label: numbers_within(label) or [math.inf])
     remedies = [Remedy("order", tuple(labels), lead="rearrange these, lowest first, and")]
-    words = [label for label in labels if label not in lows]
-    if 0 < len(words) < len(lows) and all(amount_of(label, CODE) for label in lows):
+    words = [label for label in labels if not numbers_within(label)]
+    codes = [label for label in labels if amount_of(label, CODE)]
+    if 0 < len(words) < len(codes) and len(words) + len(codes) == len(labels):
         lead = "if the words stand for no answer"
         remedies.append(Remedy("missing", tuple(words), name, lead))
     return TableError(Fault(f"the labels of {name!r} do not show their order", None, remedies))
+
+
+def numbers_within(label: str) -> list[float]:
+    """Return the numbers that a label seems to hold. They only sort the order that is offered.
+
+    >>> numbers_within("(-5,100]"), numbers_within("$5,000-9,999")
+    ([-5.0, 100.0], [5000.0, 9999.0])
+    """
+    is_interval = label.startswith(("(", "["))
+    text = label if is_interval else THOUSANDS_MARK.sub("", label)
+    return [float(number) for number in ANY_NUMBER.findall(text)]
+
+
+def numbers_of(classes: list[Any]) -> list[float] | None:
+    """Return each class's number, however it is written, unless one is a band or has none."""
+    numbers = []
+    for label in classes:
+        if isinstance(label, str):
+            amount = amount_of(label, CODE) or amount_of(label, AMOUNT)
+            if amount is None or amount.low != amount.high:
+                return None
+            label = amount.low
+        numbers.append(float(label))
+    return numbers
 
 
 def as_labels(texts: list[str]) -> list[Any]:
@@ -93,50 +113,3 @@ def whole_if_possible(numbers: list[float]) -> list[Any]:
     if all(number.is_integer() for number in numbers):
         return [int(number) for number in numbers]
     return numbers
-
-
-def far_off(classes: list[Any]) -> list[Any]:
-    """Return the whole-number classes that look like codes for "no answer".
-
-    >>> far_off([-1, 1, 2, 3, 4, 5, 99]), far_off([1, 2, 3, 4, 5, 8, 9])
-    ([-1, 99], [8, 9])
-    >>> far_off([1, 2, 3, 5, 8, 13])
-    []
-    """
-    if any(isinstance(label, str) or label != round(label) for label in classes):
-        return []
-    numbers = [round(label) for label in classes]
-    gapless = longest_run(numbers, max_step=1)
-    others = [number for number in numbers if number not in gapless]
-    are_codes = all(NO_ANSWER_CODE.fullmatch(str(n)) and n > gapless[-1] for n in others)
-    if are_codes and len(gapless) >= max(MIN_SCALE, len(others)):
-        return others
-
-    positive = [number for number in numbers if number > 0]
-    if 0 not in numbers and len(positive) > 2 * (len(numbers) - len(positive)):
-        scale = longest_run(positive, MAX_STEP)  # a few negatives under a scale that starts at 1
-    else:
-        scale = longest_run(numbers, MAX_STEP)
-    others = [number for number in numbers if number not in scale]
-    reach = max(MIN_DISTANCE, scale[-1] - scale[0])
-    are_far = all(n < 0 < scale[0] or not scale[0] - reach < n < scale[-1] + reach for n in others)
-    return others if are_far and len(scale) >= max(MIN_SCALE, len(others) + 1) else []
-
-
-def longest_run(numbers: list[int], max_step: int) -> list[int]:
-    """Return the longest stretch of sorted numbers that has no larger step."""
-    runs = [[numbers[0]]]
-    for previous, number in pairwise(numbers):
-        if number - previous > max_step:
-            runs.append([])
-        runs[-1].append(number)
-    return max(runs, key=len)
-
-
-def lone_fractions(classes: list[Any], counts: np.ndarray) -> list[Any]:
-    """Return the fractions that occur once among whole-number classes, as a row of averages has."""
-    if any(isinstance(label, str) for label in classes):
-        return []
-    fractions = {label: count for label, count in zip(classes, counts, strict=True) if label % 1}
-    is_rare = all(count == 1 for count in fractions.values()) and 2 * len(fractions) < len(classes)
-    return list(fractions) if is_rare else []

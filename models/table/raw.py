@@ -68,8 +68,8 @@ class RawColumn:
     texts: list[str] = field(default_factory=list)
     declared: str = ""  # what the user says it is: "date", "duration", "category" or "ordered"
     source: str = FRAME  # or its file's separator
-    # Only a file's numbers have these two: a reading with a decimal comma, and some rows' text.
-    comma_numbers: np.ndarray | None = None
+    comma_numbers: np.ndarray | None = None  # a file's numbers, read with a decimal comma
+    # Gives the texts that some rows' numbers came from, for a column that is taken as categories.
     written: Callable[[np.ndarray], tuple[list[str], np.ndarray]] | None = None
 
     def __len__(self) -> int:

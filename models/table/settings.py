@@ -1,13 +1,14 @@
 """What the user says about a table's cells, by flags or by an estimator's settings."""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 import numpy as np
 
-from .cells.dates import ORDERS
+from .cells.dates import ORDERS, certain_seconds
+from .cells.durations import read_duration
 from .cells.numbers import read_number
 from .cells.words import look_up, match_headings, spell
 from .raw import RawColumn
@@ -17,6 +18,7 @@ CHOICES = {
     "date_order": ORDERS,
     "percent": ("points", "fraction"),  # whether 54% is written 54 or 0.54 where there is no sign
 }
+TIME_READERS = {"date": certain_seconds, "duration": read_duration}  # for a frame's own times
 
 
 @dataclass
@@ -58,27 +60,39 @@ class Missing:
     def marks(self, column: str, texts: Sequence[str]) -> np.ndarray:
         """Say which of a column's texts are blanks."""
         is_missing = np.zeros(len(texts), bool)
-        for value in self.values_in(column):
+        for value in {*self.values_in(column), *map(spell, self.numbers_in(column))}:
             is_missing |= look_up(texts, [value]) == 0
+        if dates := self.times_in(column, certain_seconds):
+            is_missing |= np.isin([certain_seconds(text) for text in texts], dates)
         return is_missing
 
     def numbers_in(self, column: str) -> list[float]:
-        """Return the blanks that are bare numbers."""
+        """Return the blanks that are bare numbers, and what they become in a float32 column."""
         numbers = map(read_number, self.values_in(column))
-        return [number.value for number in numbers if not (number.unit or math.isnan(number.value))]
+        values = [each.value for each in numbers if not (each.unit or math.isnan(each.value))]
+        with np.errstate(over="ignore"):
+            singles = np.array(values, np.float32)
+        # 99999999 becomes 100000000, which is another number, and so is not a blank.
+        return values + [float(single) for single in singles if float(str(single)) in values]
+
+    def times_in(self, column: str, read: Callable[[str], float]) -> list[float]:
+        """Return the seconds of the blanks that are dates, or durations."""
+        return [each for each in map(read, self.values_in(column)) if not math.isnan(each)]
 
     def remove_from(self, raw: RawColumn) -> RawColumn:
         """Empty the cells that hold a blank. 9.000 stays until its decimal mark is known."""
         if not self.values_in(raw.name):
             return raw
-        is_missing = np.isin(raw.values, self.numbers_in(raw.name)) & ~raw.is_ambiguous
+        read = TIME_READERS.get(raw.declared)
+        blanks = self.times_in(raw.name, read) if read else self.numbers_in(raw.name)
+        is_missing = np.isin(raw.values, blanks) & ~raw.is_ambiguous
         return raw.without_numbers(is_missing).without_texts(self.marks(raw.name, raw.texts))
 
 
 def listed(setting: Any) -> list[Any]:
     """Return a setting's items, of which it may be the only one."""
     if isinstance(setting, np.ndarray):
-        return setting.ravel().tolist()
+        return list(setting.ravel()) if setting.dtype.kind == "M" else setting.ravel().tolist()
     is_one = isinstance(setting, str | Mapping) or not isinstance(setting, Iterable)
     items = [setting] if is_one else setting
     return [item for item in items if item is not None]

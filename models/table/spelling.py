@@ -65,7 +65,7 @@ def best_clues(
             return as_trained
 
     usual = possible & {readings.usual}
-    borrowed = (possible & witnessed) - {readings.never_borrowed}
+    borrowed = possible & witnessed
     if borrowed:
         return borrowed | usual
     if usual:

@@ -25,7 +25,8 @@ FILLER = re.compile(
 CLOCK = re.compile(
     r"""
     (?: ^ | [t\s] | (?<=\d{4}): )
-    (?P<hour> \d\d? ) : (?P<minute> [0-5]\d ) (?: : (?P<second> [0-5]\d (?:\.\d+)? ) )? \s*
+    (?P<hour> [01]?\d | 2[0-3] | 24(?=:00) ) : (?P<minute> [0-5]\d )
+    (?: : (?P<second> [0-5]\d (?:\.\d+)? ) )? \s*
     (?: (?P<half> [ap] ) \.?m\.? )? \s*
     (?: z | utc | [a-z]{2,3}t )?  # a zone's name is passed over: several are called CST
     (?: (?P<sign> [-+] ) (?P<zone_hour> \d\d? ) :? (?P<zone_minute> \d\d )? )?
@@ -34,6 +35,7 @@ CLOCK = re.compile(
     """,
     re.VERBOSE,
 )
+BARE_CLOCK = re.compile(r"(?P<hour>[01]?\d|2[0-3]):[0-5]\d(?P<second>:[0-5]\d(\.\d+)?)?")
 # Fractions of a second that `fromisoformat` refuses: after a colon, or where no seconds are given.
 ODD_FRACTION = re.compile(
     r"""
@@ -69,7 +71,8 @@ def split_date(text: str) -> tuple[str, float]:
     if len(text) > MAX_LENGTH:
         return "", math.nan
     try:
-        return NO_DAY, iso_seconds(text)
+        moment = iso_moment(text)
+        return NO_DAY, moment.timestamp() if moment.year in YEARS else math.nan
     except ValueError:
         text = text.lower()
     clock = CLOCK.search(text)
@@ -79,7 +82,7 @@ def split_date(text: str) -> tuple[str, float]:
     return day or NO_DAY, clock_seconds(clock)
 
 
-def iso_seconds(text: str) -> float:
+def iso_moment(text: str) -> datetime:
     """Read a date that is written as ISO 8601 says, or raise a ValueError."""
     try:
         moment = datetime.fromisoformat(text)
@@ -90,11 +93,29 @@ def iso_seconds(text: str) -> float:
         day, hour, minute, second, fraction, zone = odd.groups("")
         clock = f"{hour}:{minute or '00'}:{second or '00'}.{fraction or '0'}"
         moment = datetime.fromisoformat(day + clock + zone)
-    if moment.year not in YEARS:
-        return math.nan
-    if moment.tzinfo is None:
-        moment = moment.replace(tzinfo=UTC)
-    return moment.timestamp()
+    return moment if moment.tzinfo else moment.replace(tzinfo=UTC)
+
+
+def certain_seconds(text: str) -> float:
+    """Read a date that needs no other cell to tell its order, or return NaN."""
+    try:
+        return iso_moment(text.strip()).timestamp()  # of any year, as 9999-12-31 may be wanted
+    except ValueError:
+        day, seconds = split_date(text)
+    starts = {start for start in read_day(day) if not math.isnan(start)}
+    return starts.pop() + seconds if len(starts) == 1 else math.nan
+
+
+def clock_form(text: str) -> str:
+    """Return the form of a bare time of day, which could be a duration too; or else "".
+
+    >>> clock_form("7:55"), clock_form("07:55:10"), clock_form("24:10")
+    ('h:mm', 'hh:mm:ss', '')
+    """
+    match = BARE_CLOCK.fullmatch(text.strip())
+    if not match:
+        return ""
+    return "h" * len(match["hour"]) + (":mm:ss" if match["second"] else ":mm")
 
 
 def clock_seconds(clock: re.Match[str]) -> float:
@@ -135,6 +156,8 @@ def parts_of(text: str) -> tuple[str, list[int]]:
     parts = re.findall(r"\d+|[^\d\s,./-]+", FILLER.sub(" ", text))
     shape = "".join(map(shape_of, parts))
     numbers = [int(part) if part.isdecimal() else MONTHS.get(part, 0) for part in parts]
+    if shape in ("nM", "NM"):  # 22-Jan leaves the same doubt as Jan 22
+        return shape[::-1], numbers[::-1]
     if shape in ("Yqn", "qnY"):
         year = numbers[shape.index("Y")]
         quarter = numbers[shape.index("n")]

@@ -82,7 +82,8 @@ def from_parts(match: re.Match[str]) -> Number:
     """Put a number together from what NUMBER found."""
     sign, currency, late_sign, digits, exponent, end, unit, late_end = match.groups()
     minus = SIGNS.get(sign + late_sign + end + late_end)
-    if minus is None:
+    is_amount = currency or unit or not digits.isdecimal()
+    if minus is None or (end == "-" and not is_amount):  # 65- may be "65 and over"
         return NOT_A_NUMBER
     if currency and not exponent and unit.lower() in MULTIPLES:
         exponent = MULTIPLES[unit.lower()]

@@ -1,5 +1,6 @@
 """Split a text file into rows of cells. What a CSV writer wrote comes back exactly."""
 
+import codecs
 import csv
 import functools
 import io
@@ -7,7 +8,7 @@ import itertools
 import re
 from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from ..errors import FileError
 
@@ -19,6 +20,10 @@ NOT_TEXT = (b"PK\3\4", b"\xd0\xcf\x11", b"\x1f\x8b", b"BZh9", b"\xfd7z", b"7z\xb
 BYTE_ORDER_MARKS = (b"\xef\xbb\xbf", b"\xff\xfe", b"\xfe\xff")
 NUL = "\0"  # stands between cells from here on, as no text file has one
 QUOTED_CELL = re.compile(r'"(?:[^"]|"")*+(?:"|$)')
+ENCODINGS = ("cp1252", "latin-1", "utf-16")
+
+# A byte that cannot be decoded becomes a NUL, so that its line can be named.
+codecs.register_error("as_nul", lambda error: (NUL, cast(UnicodeDecodeError, error).end))
 
 
 class Text(NamedTuple):
@@ -39,28 +44,35 @@ class Row(NamedTuple):
 
 def read_text(path: Path, encoding: str) -> Text:
     """Read a file, or say why it is not the text of a table."""
-    advice = "save it as CSV UTF-8, or give --encoding (such as cp1252 or utf-16)"
-    not_text = FileError(path, f"this is not {encoding.removesuffix('-sig')} text; {advice}")
     lines: list[str] = []
     with path.open("rb") as file:
         start = file.peek()
         if start.startswith(NOT_TEXT):
             raise FileError(path, "this is a workbook or an archive; open it, and save it as CSV")
-        text = io.TextIOWrapper(file, encoding, newline="")
+        text = io.TextIOWrapper(file, encoding, errors="as_nul", newline="")
         unread = iter(functools.partial(text.readline, MAX_LINE + 1), "")
         try:
             for batch in itertools.batched(unread, BATCH, strict=False):
-                if NUL in "".join(batch):
-                    raise not_text
                 lines += batch
+                if NUL in "".join(batch):
+                    index = next(index for index, line in enumerate(lines) if NUL in line)
+                    raise not_text(path, encoding, index + 1)
                 longest = max(batch, key=len)
                 if len(longest) > MAX_LINE:
                     cause = f"this line is over the limit of {MAX_LINE:,} characters"
                     raise FileError(path, cause, lines.index(longest) + 1)
-        except UnicodeError:
-            raise not_text from None
+        except UnicodeError:  # UTF-16 without its byte-order mark
+            raise not_text(path, encoding, 1) from None
     csv.field_size_limit(MAX_LINE)
     return Text(lines, start.startswith(BYTE_ORDER_MARKS))
+
+
+def not_text(path: Path, encoding: str, line: int) -> FileError:
+    """Say that a line cannot be decoded, and offer the usual encodings but the one that failed."""
+    failed = codecs.lookup(encoding)
+    others = " or ".join(name for name in ENCODINGS if codecs.lookup(name).name != failed.name)
+    advice = f"save it as CSV UTF-8, or give --encoding (such as {others})"
+    return FileError(path, f"this is not {encoding.removesuffix('-sig')} text; {advice}", line)
 
 
 def split_plainly(line: str, separator: str) -> list[str]:

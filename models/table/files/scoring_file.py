@@ -9,9 +9,10 @@ import numpy as np
 from ..cells.words import match_headings, spell
 from ..errors import FileError, on_lines
 from ..labels import MAX_CLASSES, ranks_among
-from ..order import as_labels, far_off
+from ..order import as_labels
 from ..raw import RawColumn, no_codes, no_numbers
 from ..reading import ReadTable
+from ..scale import off_scale
 from ..schema import Schema
 from ..settings import ReadSettings
 from .csv_reader import CsvFile
@@ -110,5 +111,5 @@ def with_new_classes(classes: list[Any], values: list[Any]) -> list[Any]:
     wider = sorted({*classes, *(label for label in labels if not isinstance(label, str))})
     if len(wider) > MAX_CLASSES:
         return classes
-    codes = far_off(wider)
+    codes = off_scale(wider)
     return [label for label in wider if label in classes or label not in codes]

@@ -10,10 +10,11 @@ from ..cells.words import is_blank, normalised
 from ..dataset import Change, Dataset, Groupings, make_dataset
 from ..errors import Fault, FileError, Remedy, TableError, on_lines
 from ..ids import AN_ID, CONSTANT, EMPTY, REPEATED_ID, ROW_NUMBER, file_reason
-from ..labels import Labels, check_scale, rank_labels
+from ..labels import Labels, rank_labels
 from ..order import as_labels
 from ..progress import Progress, silent
 from ..reading import ReadTable
+from ..scale import check_scale
 from ..schema import Schema, learn_schema
 from ..settings import ReadSettings
 from ..types.base import ColumnType, Unused

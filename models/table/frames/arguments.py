@@ -16,7 +16,7 @@ from ..raw import keep_only
 from ..reading import ReadTable
 from ..schema import Schema, learn_schema
 from ..settings import Missing, ReadSettings
-from .frame import Frame, one_column, to_frame
+from .frame import Frame, one_column, to_frame, warn_of_other_order
 from .series import declared_order, distinct_values, to_array
 
 
@@ -105,6 +105,7 @@ def check_arguments(
     rows = len(frame)
     if rows != len(labels.ranks):
         raise ValueError(f"X has {rows} rows, but y has {len(labels.ranks)}")
+    warn_of_other_order(X, y, sample_weight, groups)
     names = [*frame.positions, labels.name]
     lacking = [name for name in missing.for_columns(names).by_column if name not in names]
     if lacking:

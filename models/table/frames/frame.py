@@ -1,13 +1,16 @@
 """The X that Python programs pass: an array, a tensor, a data frame, or dicts."""
 
+import warnings
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
 from ..cells.words import distinct_names
+from ..errors import callers_level
 from ..raw import RawColumn
 from .series import NUMERIC, number_columns, raw_column, to_array
 
@@ -88,6 +91,8 @@ def to_frame(X: Any) -> Frame:
         frame = from_records(to_records(X))
     elif isinstance(X, list | tuple) and X and all(isinstance(row, Mapping) for row in X):
         frame = from_records(X)
+    elif hasattr(X, "iloc") and X.ndim == 1 and X.index.inferred_type == "string":  # X.iloc[5]
+        frame = from_records([dict(X)])
     elif hasattr(X, "columns"):
         names = X.columns if isinstance(X.columns, list) else X.columns.tolist()
         frame = Frame(X, name_columns(names))
@@ -112,11 +117,26 @@ def to_records(X: Mapping) -> list[Mapping]:
     """A dict is one row, unless each of its values is a whole column."""
     if not all(hasattr(cells, "__len__") and not isinstance(cells, str) for cells in X.values()):
         return [X]
+    warn_of_other_order(*X.values())
     # pandas' to_dict gives each column as a dict from the index to the cells.
     columns = [cells.values() if isinstance(cells, Mapping) else cells for cells in X.values()]
     if len(set(map(len, columns))) > 1:
         raise ValueError("the columns of X differ in length; for one row, pass [X]")
     return [dict(zip(X, row, strict=True)) for row in zip(*columns, strict=True)]
+
+
+def warn_of_other_order(*arguments: Any) -> None:
+    """Warn if pandas objects have the same index in different orders."""
+    indexes = [argument.index for argument in arguments if hasattr(argument, "iloc")]
+    for first, second in pairwise(indexes):
+        is_reordered = len(first) == len(second) and not first.equals(second)
+        if is_reordered and first.isin(second).all() and second.isin(first).all():
+            message = (
+                "two arguments have the same index in different orders, and rows are paired by "
+                "position; to pair them by index, pass y.loc[X.index] and so on"
+            )
+            warnings.warn(message, stacklevel=callers_level())
+            return
 
 
 def from_records(records: Sequence[Mapping]) -> Frame:

@@ -1,6 +1,9 @@
 """Make a RawColumn from one column of numpy, torch, pandas, polars or Arrow, importing none."""
 
 from collections.abc import Sequence
+from datetime import UTC, date, datetime, timedelta
+from decimal import Decimal
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -19,6 +22,8 @@ from ..raw import (
 
 NUMERIC = "biuf"  # numpy's kinds of dtype: bool, signed, unsigned and float
 DECLARED_TIMES = {"M": "date", "m": "duration"}
+TIME_TYPES = {"M8[us]": (date, np.datetime64), "m8[us]": (timedelta, np.timedelta64)}
+NUMBER_TYPES = (int, float, Decimal, np.bool_, Real)
 
 
 def to_array(values: Any) -> np.ndarray:
@@ -143,18 +148,36 @@ def raw_column(name: str, values: Any) -> RawColumn:
         values = values.dt.tz_convert(None)
     array = to_array(values)
     if array.dtype.kind in DECLARED_TIMES:
-        times = array.astype(f"{array.dtype.kind}8[us]")
-        seconds = (times - np.zeros((), times.dtype)) / np.timedelta64(1, "s")
-        return RawColumn(name, seconds, no_codes(len(array)), [], DECLARED_TIMES[array.dtype.kind])
+        return time_column(name, array)
     if array.dtype.kind in NUMERIC:
         return number_columns([name], array[:, None])[0]
-    return mixed_column(name, *distinct_values(array))
+    distinct, codes = distinct_values(array)
+    for dtype, time_types in TIME_TYPES.items():
+        if distinct and all(isinstance(value, time_types) for value in distinct):
+            times = np.array([without_zone(value) for value in distinct], dtype)
+            column = time_column(name, by_row(times, codes, None))
+            column.written = lambda rows: ([spell(value) for value in distinct], codes[rows])
+            return column
+    return mixed_column(name, distinct, codes)
+
+
+def time_column(name: str, array: np.ndarray) -> RawColumn:
+    """Make a column of seconds from numpy's dates or durations."""
+    times = array.astype(f"{array.dtype.kind}8[us]")
+    seconds = (times - np.zeros((), times.dtype)) / np.timedelta64(1, "s")
+    return RawColumn(name, seconds, no_codes(len(array)), [], DECLARED_TIMES[array.dtype.kind])
+
+
+def without_zone(value: Any) -> Any:
+    """Convert a datetime that has a time zone to UTC, as numpy has no zones."""
+    if isinstance(value, datetime) and value.tzinfo:
+        return value.astimezone(UTC).replace(tzinfo=None)
+    return value
 
 
 def mixed_column(name: str, distinct: list[Any], codes: np.ndarray) -> RawColumn:
     """Make a column from Python objects. Numbers stay numbers, whatever stands beside them."""
-    number_types = (int, float, np.number, np.bool_)
-    is_number = np.array([isinstance(value, number_types) for value in distinct], bool)
+    is_number = np.array([isinstance(value, NUMBER_TYPES) for value in distinct], bool)
     numbers = no_numbers(len(codes))
     if is_number.any():
         values = np.full(len(distinct), np.nan)

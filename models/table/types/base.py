@@ -83,7 +83,6 @@ class Readings:
     first_ambiguous_row: int | None = None  # on which the formats disagree
     style: str = ""  # such as the file's separator; a clue holds only for cells of its own style
     usual: str | None = None  # the format that is the convention for this style
-    never_borrowed: str | None = None  # a format that other columns cannot prove for this one
 
     @classmethod
     def only(cls, column: Column) -> Self:

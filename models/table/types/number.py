@@ -19,6 +19,8 @@ MAX_SCALE = 20  # distinct numbers make a rating scale, on which a stray word is
 MIN_UNIT_TEXTS = 21  # must share a unit if there are other units too, unlike seats 3A, 3B and 4A
 DIGITS, WHOLE_DIGITS = 6, 10  # that are shown of a fraction, and of a whole number
 BOUND = re.compile(r"\s*(<=|>=|[<>≤≥])")  # as in <2, for a value below what can be measured
+# Such a unit may be a multiple, as in 15K, or a real one, as in 15 m.
+MULTIPLE = re.compile(r"(.*\W)?(k|m|mn|mil|mio|b|bn|thousand|million|billion|lakh|cr|crore)")
 # A decimal comma is not expected where commas separate cells, or where nothing does.
 POINT_SOURCES = (",", "", FRAME)
 
@@ -92,7 +94,7 @@ class NumberType(Quantity):
 
     def read_quickly(self, raw: RawColumn) -> Column | None:
         is_plain = raw.source == FRAME and not (raw.texts or raw.declared)
-        if is_plain and not self.words and self.unit != "%":
+        if is_plain and not (self.words or self.unit == "%" or MULTIPLE.fullmatch(self.unit)):
             return Column(self, {"numbers": raw.numbers})
         return None
 
@@ -107,12 +109,13 @@ class NumberType(Quantity):
         if self.unit == "%" or "%" in texts.units:
             has_sign = by_row(texts.units == "%", raw.codes, False)
             self.convert_percent(raw, readings, has_sign, settings.percent)
+        if MULTIPLE.fullmatch(self.unit):
+            self.refuse_bare_numbers(raw, texts)
         for column in readings.columns.values():
             blank_ambiguous_numbers(raw, column, settings.missing.numbers_in(raw.name))
 
         readings.style = raw.source
         readings.usual = "point" if raw.source in POINT_SOURCES else None
-        readings.never_borrowed = "comma" if raw.source == "," else None  # 1,2 may be a list
         return readings
 
     def text_values(self, raw: RawColumn, texts: NumberTexts) -> np.ndarray:
@@ -123,6 +126,19 @@ class NumberType(Quantity):
         for position in np.flatnonzero(texts.is_bound):  # format 2 kept "<5" as a word
             fits[position] &= look_up([raw.texts[position]], self.words)[0] < 0
         return np.where(fits, texts.values, np.nan)
+
+    def refuse_bare_numbers(self, raw: RawColumn, texts: NumberTexts) -> None:
+        """Beside 15K, nothing tells whether 850 is in thousands. Only 0 is the same either way."""
+        is_bare_text = (texts.units == "") & (np.abs(texts.values) > 0).any(axis=0)
+        is_bare = by_row(is_bare_text, raw.codes, False) | (np.abs(raw.values) > 0)
+        if is_bare.any():
+            row = int(is_bare.argmax())
+            cause = (
+                f"{quoted(raw.text_at(row))} in column {raw.name!r} lacks the {self.unit!r} that "
+                "the column is written with, which may be a multiple or a unit"
+            )
+            remedy = Remedy("drop", column=raw.name, lead="write all its numbers alike, or")
+            raise TableError(Fault(cause, row, [remedy]))
 
     def convert_percent(
         self, raw: RawColumn, readings: Readings, has_sign: np.ndarray, percent: str | None
