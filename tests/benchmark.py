@@ -11,7 +11,8 @@ import warnings
 from pathlib import Path
 
 PARTS = ["field", "unseen", "numeric", "order", "hard", "honesty", "images", "demos", "exercises"]
-PARTS += ["doubts", "scale", "kinds"]
+PARTS += ["doubts", "scale", "kinds", "pictures", "text", "finetune"]
+TEXT_PARTS = PARTS[-2:]
 
 
 def main():
@@ -19,8 +20,14 @@ def main():
     purpose = f"of {', '.join(PARTS)}; or a folder of CSV files, each with a numeric label last"
     parser.add_argument("parts", nargs="*", default=["field"], metavar="PART", help=purpose)
     parser.add_argument("--chart", type=Path, help="draw score against time into this PNG file")
+    purpose = "for text and finetune: a folder of NAME-train.csv and NAME-test.csv"
+    parser.add_argument("--reviews", type=Path, metavar="FOLDER", help=purpose)
     options = parser.parse_args()
     for part in options.parts:
+        if part in TEXT_PARTS and not (
+            options.reviews and any(options.reviews.glob("*-train.csv"))
+        ):
+            sys.exit(f"error: {part} needs --reviews, with a folder that holds NAME-train.csv")
         if part not in PARTS and not any(Path(part).glob("*.csv")):
             sys.exit(f"error: {part}: not one of {', '.join(PARTS)}, nor a folder of CSV files")
 
@@ -29,7 +36,9 @@ def main():
     sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
     warnings.simplefilter("ignore")  # the peers' deprecation notices
     for part in options.parts:
-        if part in PARTS[2:]:
+        if part in TEXT_PARTS:
+            importlib.import_module(f"benchmarks.{part}").run(options.reviews)
+        elif part in PARTS[2:]:
             importlib.import_module(f"benchmarks.{part}").run()
         else:
             importlib.import_module("benchmarks.accuracy").run(part, options.chart)

@@ -1,6 +1,8 @@
 """Imports in models/ run one way, from the command line down to the parts that stand alone."""
 
 import ast
+import subprocess
+import sys
 from importlib.util import resolve_name
 
 import pytest
@@ -91,5 +93,5 @@ def test_nothing_calls_another_objects_private_methods():
 
 
 def test_tables_are_read_without_torch():
-    for path in (ROOT / "models/table").rglob("*.py"):
-        assert "import torch" not in path.read_text(encoding="utf-8"), path
+    program = "import sys, models.table.files.training_file; assert 'torch' not in sys.modules"
+    subprocess.run([sys.executable, "-c", program], cwd=ROOT, check=True)

@@ -74,6 +74,7 @@ SAMPLES = [
     ("date", {"words": ["a"], "clock_forms": ["h:mm"], "takes_any_year": True}),
     ("options", {"words": ["a"], "separator": "|"}),
     ("number", {"words": ["a"], "unit": "kg", "scale": True, "joins_digits": True}),
+    ("text", {"words": ["a"], "vocabulary": ["b"]}),
     ("category", {"words": ["a"], "exact": True}),
     ("unused", {"words": ["a"], "reason": "constant"}),
 ]

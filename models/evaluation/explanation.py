@@ -1,6 +1,7 @@
 """Which columns matter, and what the model predicts at each of their values."""
 
-from collections import defaultdict
+import math
+from collections import Counter, defaultdict
 from typing import Any
 
 import numpy as np
@@ -12,7 +13,7 @@ from ..learner.what_if import WhatIf
 from ..table.cells.words import distinct_names
 from ..table.dataset import Dataset
 from ..table.types.base import Column, Examples, take
-from .findings import Explanation, Importance
+from .findings import Explanation, Importance, Words
 from .folds import make_folds
 from .margins import RISK, mean_and_margin
 from .metrics import Predictions
@@ -21,6 +22,7 @@ from .validation import run_folds
 ROWS = 1000  # of each fold; a smaller fold is repeated, so that it is shuffled several ways
 ROWS_PER_VALUE = 200  # of each fold, which gives a share to within about a point
 MIN_TREND = 0.5  # of a column's whole effect must lie between its ends, for them to sum it up
+MAX_WORDS = 10  # each way, which fill about a line
 BLANK = "(blank)"
 
 
@@ -44,10 +46,11 @@ class Explainer:
     def __init__(self, dataset: Dataset, seed: int) -> None:
         self.dataset = dataset
         self.random = np.random.default_rng(seed)
-        self.examples = {name: examples_of(column) for name, column in dataset.columns.items()}
+        found = {name: examples_of(column) for name, column in dataset.columns.items()}
+        self.examples = {name: examples for name, examples in found.items() if examples}
         # A small table whose row n has every column's nth example, or else its last.
-        rows = np.arange(max(len(examples.names) for examples in self.examples.values()))
-        self.example_rows = {
+        rows = np.arange(max((len(each.names) for each in self.examples.values()), default=1))
+        self.example_rows = take(dataset.columns, np.zeros_like(rows)) | {
             name: examples.column.take(rows.clip(max=len(examples.names) - 1))
             for name, examples in self.examples.items()
         }
@@ -55,6 +58,7 @@ class Explainer:
         self.rows: list[np.ndarray] = []
         self.worsenings: dict[str, list[np.ndarray]] = defaultdict(list)  # of those rows' losses
         self.shares: dict[str, list[np.ndarray]] = defaultdict(list)  # (examples, classes)
+        self.word_effects: dict[str, Counter[str]] = defaultdict(Counter)  # summed over the folds
 
     def add_fold(self, model: Model, test: np.ndarray) -> None:
         """Give each column other rows' values, and then each of its examples."""
@@ -76,9 +80,11 @@ class Explainer:
             donors = what_if.expand(take(self.dataset.columns, donor_rows))
             example_rows = what_if.expand(self.example_rows)
             intact = predictions(what_if.unchanged()).losses()
-            for name, examples in self.examples.items():
+            for name in self.dataset.columns:
                 worsening = predictions(what_if.replaced(name, donors)).losses() - intact
                 self.worsenings[name].append(worsening.reshape(repeats, -1).mean(axis=0))
+                self.word_effects[name].update(model.learner.word_effects(name))
+            for name, examples in self.examples.items():
                 shares = []
                 for example in example_rows[: len(examples.names)].split(1):
                     outputs = what_if.replaced(name, example, some)
@@ -92,13 +98,18 @@ class Explainer:
         weights = self.dataset.weights[rows]
         fold_weights = [self.dataset.weights[own].sum() for own in self.rows]
         classes = self.dataset.labels.classes
-        risk = RISK / len(self.examples)  # so that many columns give no more false leads than one
-        lines, tables = [], {}
-        for name, examples in self.examples.items():
+        risk = RISK / len(self.worsenings)  # so that many columns give no more false leads than one
+        lines, tables, words = [], {}, {}
+        for name in self.dataset.columns:
             worsenings = np.concatenate(self.worsenings[name])
             worsening, noise = mean_and_margin(
                 worsenings, weights, self.dataset.clusters[rows], risk
             )
+            if name not in self.examples:
+                lines.append(Importance(name, worsening, noise, "", "", math.nan))
+                words[name] = strongest(self.word_effects[name])
+                continue
+            examples = self.examples[name]
             shares = np.average(self.shares[name], axis=0, weights=fold_weights)
             lines.append(Importance(name, worsening, noise, *direction(examples, shares)))
             tables[name] = {
@@ -106,14 +117,23 @@ class Explainer:
                 for value, row in zip(examples.names, shares.tolist(), strict=True)
             }
         lines.sort(key=lambda line: -line.worsening)
-        return Explanation(lines, tables, self.dataset.labels.names)
+        return Explanation(lines, tables, words, self.dataset.labels.names)
 
 
-def examples_of(column: Column) -> Examples:
+def strongest(effects: Counter[str]) -> Words:
+    """Return the words with the largest effects each way."""
+    ranked = effects.most_common()
+    return {
+        "raise": [word for word, effect in ranked[:MAX_WORDS] if effect > 0],
+        "lower": [word for word, effect in ranked[::-1][:MAX_WORDS] if effect < 0],
+    }
+
+
+def examples_of(column: Column) -> Examples | None:
     """Return the values to try, which include a blank if the column has any."""
     examples = column.type.examples(column)
     blank_rows = np.flatnonzero(column.is_blank())
-    if not len(blank_rows):
+    if examples is None or not len(blank_rows):
         return examples
     with_blank = examples.column.followed_by(column.take(blank_rows[:1]))
     return Examples(distinct_names([*examples.names, BLANK]), with_blank, examples.ends)

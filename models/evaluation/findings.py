@@ -1,5 +1,6 @@
 """What an explanation has found, as data and as text."""
 
+import math
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,6 +15,7 @@ SHADES = ".-:=+*%#"  # from light to dark
 DIGITS = "0123456789"  # in turn, for more classes than there are shades
 
 type Shares = dict[str, dict[Any, float]]  # shares[value][class]
+type Words = dict[str, list[str]]  # those that "raise" the rank and those that "lower" it
 
 
 class Importance(NamedTuple):
@@ -22,19 +24,27 @@ class Importance(NamedTuple):
     column: str
     worsening: float  # of the ranked probability score; for Midpoint, of the error in ranks
     noise: float  # how large that could be by chance, allowing for the number of columns
-    lower: str  # the two values that are compared
+    lower: str  # the two values that are compared; for free text, both are empty
     higher: str
     shift: float  # in the expected rank, from the first to the second
 
 
 class Explanation(list[Importance]):
-    """The columns, most important first. `shares[column]` says what each value leads to."""
+    """The columns, most important first. `shares[column]` says what each value leads to.
+
+    A column of free text has `words[column]` instead.
+    """
 
     def __init__(
-        self, lines: list[Importance], shares: dict[str, Shares], classes: list[str]
+        self,
+        lines: list[Importance],
+        shares: dict[str, Shares],
+        words: dict[str, Words],
+        classes: list[str],
     ) -> None:
         super().__init__(lines)
         self.shares = shares
+        self.words = words
         self._classes = classes
 
     def __str__(self) -> str:
@@ -49,9 +59,13 @@ class Explanation(list[Importance]):
         rest = [line.column for line in self if line.worsening <= line.noise]
         if rest:
             lines.append(paragraph(f"Do not clearly improve the predictions: {', '.join(rest)}"))
-        if real or every_column:
-            shown = self if every_column else real
-            shares = {line.column: self.shares[line.column] for line in shown}
+        shown = [line.column for line in (self if every_column else real)]
+        for column in [column for column in shown if column in self.words]:
+            lines.append("")
+            for effect, words in self.words[column].items():
+                listed = ", ".join(map(shortened, words)) or "none"
+                lines.append(paragraph(f"Words in {column} that most {effect} the rank: {listed}"))
+        if shares := {column: self.shares[column] for column in shown if column in self.shares}:
             lines += ["", share_tables(shares, self._classes, every_column)]
         return "\n".join(lines)
 
@@ -67,6 +81,8 @@ def ranking(lines: list[Importance]) -> str:
         direction = (
             f"{line.shift:+.2f} ranks from {shortened(line.lower)} to {shortened(line.higher)}"
         )
+        if math.isnan(line.shift):
+            direction = "see its words below"
         start = f"{name:{width}}  {figure} {bar:{RANKING_BAR}} "
         rows.append(start + (" " if len(start + direction) < WIDTH else f"\n{GAP}") + direction)
     return "\n".join(rows)

@@ -58,6 +58,13 @@ class FittedLearner:
                 outputs[start : start + size] = self.averaged(self.model(inputs), task)
             return outputs
 
+    def word_effects(self, name: str) -> dict[str, float]:
+        """Return how much some of a column's words raise the rank, if it is text."""
+        encoder = self.features.packing.encoders.get(name, {})
+        effects = self.schema.types[name].word_effects(encoder)
+        sign = -1 if self.is_mirrored else 1
+        return {word: sign * effect for word, effect in effects.items()}
+
     def averaged(self, logits: Tensor, task: Task) -> np.ndarray:
         """Turn the members' logits into their average outputs."""
         outputs = task.link(logits).mean(dim=0).numpy()

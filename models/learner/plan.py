@@ -29,7 +29,7 @@ def make_plan(rows: int) -> Plan:
     if rows < SHORT:
         return Plan(
             members=5,
-            hidden=64,
+            hidden=32,
             ramps=6,
             depth=8,
             batch_size=min(rows, max(128, round(4 * root))),

@@ -30,7 +30,11 @@ def regressor(X, y, new):
     return CatBoostRegressor(**QUIET).fit(X, y).predict(new, thread_count=1)
 
 
-JOBS = {"classifier": classifier, "regressor": regressor}
+def text(X, y, new):
+    return stopped_early(X, y, new, text_features=list(X.columns))
+
+
+JOBS = {"classifier": classifier, "regressor": regressor, "text": text}
 
 if __name__ == "__main__":
     while sys.stdin.buffer.peek():

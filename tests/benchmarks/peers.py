@@ -2,14 +2,18 @@
 
 from functools import partial
 
+import torch.jit
 from lightgbm import LGBMClassifier
 from mord import LogisticAT
-from pytabkit import RealMLP_TD_Classifier
 from sklearn.ensemble import ExtraTreesClassifier
 
 from .catboost_client import catboost
 from .encoding import as_numbers, with_categories, without_blanks
 from .measure import timed
+
+# pytabkit 1.8 needs torch.jit.script, which is gone, for activations that RealMLP does not use.
+torch.jit.script = lambda function: function
+from pytabkit import RealMLP_TD_Classifier  # noqa: E402
 
 
 def realmlp(X, y, new):

@@ -36,6 +36,15 @@ def folder(path):
     ]
 
 
+def review_files(path):
+    """Yield each NAME, and the (texts, ranks) of NAME-train.csv and of NAME-test.csv."""
+    for file in sorted(path.glob("*-train.csv")):
+        name = file.name.removesuffix("-train.csv")
+        frames = [pd.read_csv(path / f"{name}-{part}.csv") for part in ("train", "test")]
+        classes = np.unique(frames[0].iloc[:, -1])
+        yield name, *((f.iloc[:, 0], np.searchsorted(classes, f.iloc[:, -1])) for f in frames)
+
+
 def folds(rows):
     order = np.random.RandomState(0).permutation(rows)
     return [(np.setdiff1d(order, order[fold::4]), order[fold::4]) for fold in range(4)]

@@ -7,6 +7,7 @@ from .date import DateType
 from .duration import DurationType
 from .number import NumberType
 from .options import OptionsType
+from .text import TextType
 
 # The first that recognises a column gets it.
 TYPES: list[type[ColumnType]] = [
@@ -14,6 +15,7 @@ TYPES: list[type[ColumnType]] = [
     DurationType,
     DateType,
     OptionsType,
+    TextType,
     NumberType,
     CategoryType,
 ]

@@ -131,8 +131,8 @@ class ColumnType:
         """Say which rows hold nothing that the model can use."""
         raise NotImplementedError
 
-    def examples(self, column: Column) -> Examples:
-        """Return the values that best show what the column does."""
+    def examples(self, column: Column) -> Examples | None:
+        """Return the values that best show what the column does, if any can."""
         raise NotImplementedError
 
     def read_quickly(self, raw: RawColumn) -> Column | None:
@@ -150,6 +150,10 @@ class ColumnType:
     def fit_encoder(self, column: Column, rows: Rows) -> tuple[Encoder, list[np.ndarray]]:
         """Learn what `encode` needs from the training rows, and return their own inputs too."""
         return {}, self.encode(column, {})
+
+    def word_effects(self, encoder: Encoder) -> dict[str, float]:
+        """Return the words that most raise and lower the rank in one fit, and by how much."""
+        return {}
 
     def ordered_values(self, column: Column) -> np.ndarray | None:
         """Return each row's place on one scale, or NaN, if the type has an order."""

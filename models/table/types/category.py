@@ -86,7 +86,7 @@ class CategoryType(ColumnType):
     def reason_to_leave_out(self, raw: RawColumn) -> str | None:
         if raw.declared or not raw.are_all_different:
             return None
-        return UNREADABLE_DATES if are_foreign_dates(raw) else "an ID or free text"
+        return UNREADABLE_DATES if are_foreign_dates(raw) else "a name or an ID"
 
 
 @dataclass

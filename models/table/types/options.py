@@ -91,6 +91,8 @@ def ticked_options(raw: RawColumn, separator: str) -> list[str]:
         for position, option in enumerate(split_options(text, separator)):
             counter = later if position else first
             counter[option] += count
+        if max(len(first), len(later)) > len(raw.texts):  # stop early on prose
+            return []
     ticks = first + later
     also_first = sum(count for option, count in later.items() if option in first)
     if 2 * also_first <= later.total() or len(ticks) > len(raw.texts):
