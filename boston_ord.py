@@ -16,7 +16,6 @@ Run it:  python boston_ord.py
 """
 
 import argparse
-import contextlib
 import io
 import os
 import pickle
@@ -141,7 +140,7 @@ def predict(model: Net, inputs: Tensor) -> Tensor:
 
 
 def accuracy(predicted: Tensor, labels: Tensor) -> tuple[float, int]:
-    """Return the share and number of right classes: outputs within 1/(2k) of their target."""
+    """Return the share of the rows whose predicted class is right, and how many those are."""
     right = int((predicted == labels).sum())
     return right / len(labels), right
 
@@ -237,22 +236,28 @@ def read_table(path: str | Path, k: int) -> tuple[Tensor, Tensor]:
 
 
 def data_lines(path: str | Path) -> dict[int, str]:
-    """Return the lines that hold rows, by line number, with spaces between their cells."""
+    """Return the lines that hold rows, by line number, with tabs or spaces between cells."""
     text = Path(path).read_text(encoding="utf-8-sig", errors="replace")
-    text = re.sub("#.*", "", text)  # comments
+    text = re.sub("#(?!N/A|[A-Z/0]+[!?]).*", "", text)  # comments, but not #N/A or #DIV/0!
     text = text.replace('"', "")
     if ";" in text:  # 0,5;1
         text = text.replace(",", ".")
-        text = text.replace(";", " ")
+        text = text.replace(";", "\t")
     elif "\t" not in text:  # 0.5,1
-        text = text.replace(",", " ")
+        text = text.replace(",", "\t")
 
     lines: dict[int, str] = {}
     for number, line in enumerate(text.split("\n"), start=1):
-        is_header = not lines and not re.search(r"(^|\s)[-+.]*\d", line)  # no number so far
+        is_header = not lines and not has_a_number(line)
         if line.strip() and not is_header:
             lines[number] = line
     return lines
+
+
+def has_a_number(line: str) -> bool:
+    """Say whether any cell is all digits and signs. A name such as "income 2020" is not."""
+    cells = line.split("\t") if "\t" in line else line.split()
+    return any(re.fullmatch(r"[-+. ]*\d[-+. \deE]*", cell) for cell in cells)
 
 
 def parse(lines: list[str], k: int) -> np.ndarray:
@@ -299,6 +304,8 @@ def save(model: Net, k: int, path: Path) -> None:
 def load(model: Net, k: int, path: Path) -> None:
     """Check that a saved file belongs to this network, and then put its weights in."""
     saved = read_saved(path)
+    if not isinstance(saved, dict):
+        raise ValueError(f"{path}: damaged, or not a saved model; train again")
     if (saved.get("format"), saved.get("name"), saved.get("k")) != (1, NAME, k):
         raise ValueError(f"{path}: saved by another demo or version; train again")
     if shapes(saved["weights"]) != shapes(model.state_dict()):
@@ -306,18 +313,17 @@ def load(model: Net, k: int, path: Path) -> None:
     model.load_state_dict(saved["weights"])
 
 
-def read_saved(path: Path) -> dict[str, Any]:
-    """Return what `save` wrote. With weights_only, a file cannot run code."""
-    content = io.BytesIO(path.read_bytes())
+def read_saved(path: Path) -> Any:
+    """Return a file's contents, or None if it is damaged. With weights_only, it runs no code."""
+    content = path.read_bytes()
     try:
-        is_whole = zipfile.ZipFile(content).testzip() is None  # torch.load skips the checksums
+        bad_part = zipfile.ZipFile(io.BytesIO(content)).testzip()  # torch.load skips the checksums
     except Exception:  # each of zip's compression methods raises an error of its own
-        is_whole = False
-    content.seek(0)
-    with contextlib.suppress(pickle.UnpicklingError, RuntimeError):  # not a file of weights
-        if is_whole and isinstance(saved := torch.load(content, weights_only=True), dict):
-            return saved
-    raise ValueError(f"{path}: damaged, or not a saved model; train again")
+        return None
+    try:
+        return None if bad_part else torch.load(io.BytesIO(content), weights_only=True)
+    except (pickle.UnpicklingError, RuntimeError):  # a zip file of something else
+        return None
 
 
 def shapes(weights: dict[str, Tensor]) -> dict[str, torch.Size]:

@@ -80,6 +80,7 @@ def class_probabilities(chances: Tensor) -> Tensor:
 
 # ---- Settings: the data, the layers and the number of steps are house_price_ord.py's ----
 
+DATA = Path(__file__).resolve().parent.parent / "data"
 CLASS_NAMES = ["low", "medium", "high", "very high"]
 INPUTS = 8
 LABEL_COLUMN = 5  # columns count from 0
@@ -95,8 +96,7 @@ EPOCHS = 500
 
 def read_houses(part: str) -> tuple[Tensor, Tensor]:
     """Return the inputs, (rows, INPUTS), and the labels, (rows,), of "train" or "test"."""
-    data = Path(__file__).resolve().parent.parent / "data"
-    table = np.loadtxt(data / f"houses_{part}_ord.txt", dtype=np.float32)
+    table = np.loadtxt(DATA / f"houses_{part}_ord.txt", dtype=np.float32)
     inputs = np.delete(table, LABEL_COLUMN, axis=1)
     labels = table[:, LABEL_COLUMN]
     return torch.tensor(inputs), torch.tensor(labels).long()
@@ -204,7 +204,10 @@ def main() -> None:
     options = parser.parse_args()
     if options.epochs < 1 or abs(options.seed) >= 2**63:
         raise SystemExit("error: --epochs must be at least 1, and --seed must fit in 64 bits")
-    run(options.seed, options.epochs)
+    try:
+        run(options.seed, options.epochs)
+    except FileNotFoundError as error:
+        raise SystemExit(f"error: {error} Set DATA to the folder that holds the houses") from None
 
 
 if __name__ == "__main__":

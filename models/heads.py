@@ -55,8 +55,8 @@ class OrdinalHead(nn.Module):
     def _load_from_state_dict(self, state: dict[str, Tensor], prefix: str, *rest: Any) -> None:
         """Also open a state_dict of version 0.2, which held three bare tensors."""
         if all(prefix + name in state for name in ("shared", "own", "bias")):
-            state[prefix + "shared.weight"] = state.pop(prefix + "shared").mT
-            state[prefix + "own.weight"] = state.pop(prefix + "own").mT
+            state[prefix + "shared.weight"] = state.pop(prefix + "shared").mT.contiguous()
+            state[prefix + "own.weight"] = state.pop(prefix + "own").mT.contiguous()
             state[prefix + "own.bias"] = state.pop(prefix + "bias")
         super()._load_from_state_dict(state, prefix, *rest)
 

@@ -125,8 +125,10 @@ def test_the_head_prints_its_sizes():
 
 
 @pytest.mark.parametrize("path", sorted(ROOT.glob("tests/format-head/*.pt")), ids=lambda p: p.stem)
-def test_a_frozen_state_dict_gives_the_logits_it_gave(path):
+@pytest.mark.parametrize("assign", [False, True])
+def test_a_frozen_state_dict_gives_the_logits_it_gave(path, assign):
     frozen = torch.load(path, weights_only=True)
     model = nn.Sequential(nn.Linear(4, 3), nn.ReLU(), OrdinalHead(3, k=4))
-    model.load_state_dict(frozen["state_dict"])
+    model.load_state_dict(frozen["state_dict"], assign=assign)
+    assert all(weight.is_contiguous() for weight in model.parameters())  # as safetensors demands
     torch.testing.assert_close(model(frozen["inputs"]), frozen["logits"])

@@ -44,3 +44,8 @@ def test_it_imports_nothing_of_the_project():
     tree = ast.parse(Path(lesson.__file__).read_text(encoding="utf-8"))
     sources = [node for node in ast.walk(tree) if isinstance(node, ast.ImportFrom)]
     assert not [node for node in sources if node.level or node.module.startswith("models")]
+
+
+def test_a_copy_elsewhere_says_which_path_to_change(call, monkeypatch):
+    monkeypatch.setattr(lesson, "DATA", Path("elsewhere"))
+    call(lesson.main, refused=["houses_train_ord.txt", "Set DATA"])

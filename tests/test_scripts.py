@@ -157,6 +157,8 @@ def test_seed_changes_the_run(call):
         "-1,0.1275,False,True,False,2,FALSE,false,TRUE",
         ROW.replace("\t", ";").replace(".", ","),
         'Houses\n"air con";"x1"\n' + ROW.replace("\t", ";"),
+        "a,income 2020,2nd floor,e\n" + ROW.replace("\t", ","),
+        "#rows\na\t2020 income\n" + ROW.replace("\t", " "),
         "\ufeff" + ROW.replace("\n", "\r\n"),
         "# houses; 2021.\n\n" + ROW.replace("\n", " # cheap\n") + "  \n",
     ],
@@ -187,6 +189,15 @@ def test_bad_rows_are_named(call, old, new, cause):
     Path("bad.txt").write_text(f"# title\n{ROW}\n{ROW.replace(old, new)}")
     call(house_price_ord.main, "--test", "bad.txt", refused=["bad.txt, line 4", cause])
     assert not Path("models").exists()
+
+
+@pytest.mark.parametrize("error", ["#N/A", "#DIV/0!", "#NAME?", "#VALUE!"])
+@pytest.mark.parametrize("line", [1, 2])
+def test_a_spreadsheets_error_is_no_comment(call, error, line):
+    rows = [ROW, ROW]
+    rows[line - 1] = ROW.replace("-1", error)
+    Path("bad.txt").write_text("".join(rows))
+    call(house_price_ord.main, "--train", "bad.txt", refused=[f"bad.txt, line {line}", error])
 
 
 @both
@@ -241,13 +252,15 @@ def test_a_bug_while_loading_is_not_called_damage(monkeypatch):
         house_price_ord.load(house_price_ord.Net(), 4, ROOT / "tests/format-1/houses.pt")
 
 
-@pytest.mark.parametrize("script", exercises.SCRIPTS)
 @pytest.mark.parametrize("title", exercises.exercises())
-def test_each_exercise_applies_and_changes_the_result(script, title):
-    sources = [exercises.edited(script, diff) for diff in ("", exercises.exercises()[title])]
-    plain, edited = (exercises.output_of(source, seed=1, epochs=2) for source in sources)
-    assert edited != plain
-    assert "Prediction for" in edited
+def test_each_exercise_applies_and_changes_the_result(title):
+    programs, diff, _ = exercises.exercises()[title]
+    for program in programs:
+        plain, edited = (
+            exercises.output_of(program, each, seed=1, epochs=2) for each in ("", diff)
+        )
+        assert edited != plain
+        assert "Prediction for" in edited
 
 
 def test_every_diff_in_the_readme_is_an_exercise():

@@ -1,24 +1,44 @@
-"""The README's exercises: each edit applied to each script, over several seeds."""
+"""The README's exercises: each edit, over several seeds, against the answers that it gives."""
 
 import contextlib
 import io
 import re
+import sys
 import tempfile
-from argparse import Namespace
 from pathlib import Path
+from typing import NamedTuple
+from unittest import mock
 
 import numpy as np
+from statsmodels.miscmodels.ordinal_model import OrderedModel
+
+from models.extended_binary import read_houses
 
 from .measure import ROOT, print_table
 
 SCRIPTS = ["house_price_ord.py", "boston_ord.py"]
+LESSON = "models/extended_binary.py"
 SEEDS = range(1, 11)
+AIR_CONDITIONING_STEP = 2  # from -1 to 1
+
+
+class Exercise(NamedTuple):
+    programs: list[str]
+    diff: str
+    answer: str
 
 
 def exercises():
-    """Return each exercise's title and its diff."""
+    """Return each exercise under its title. Those that follow the third lesson are for it."""
     page = (ROOT / "README.md").read_text(encoding="utf-8")
-    return dict(re.findall(r"(?ms)^\*\*(\d\. .*?)\*\*.*?^```diff\n(.*?)^```", page))
+    lesson_starts = page.index("python -m models.extended_binary")
+    pattern = r"(?ms)^\*\*(\d\. .*?)\*\*.*?^```diff\n(.*?)^```\n\n(.*?)\n\n"
+    return {
+        found[1]: Exercise(
+            [LESSON] if found.start() > lesson_starts else SCRIPTS, found[2], found[3]
+        )
+        for found in re.finditer(pattern, page)
+    }
 
 
 def edited(script, diff):
@@ -32,38 +52,51 @@ def edited(script, diff):
     return source
 
 
-def output_of(source, seed, epochs=None):
-    """Run a script's source in a scratch folder, and return what it prints."""
-    demo = {"__name__": "edited"}
-    exec(source, demo)
-    options = Namespace(seed=seed, epochs=epochs or demo["EPOCHS"], load=False)
-    options.train = ROOT / f"data/{demo['NAME']}_train_ord.txt"
-    options.test = ROOT / f"data/{demo['NAME']}_test_ord.txt"
-    printed = io.StringIO()
+def output_of(program, diff, seed, epochs=None):
+    """Run an edited program in a scratch folder, and return what it prints."""
+    demo = {"__name__": "edited", "__file__": str(ROOT / program)}
+    exec(edited(program, diff), demo)
+    flags = ["--seed", str(seed), "--epochs", str(epochs or demo["EPOCHS"])]
     with (
         tempfile.TemporaryDirectory() as folder,
         contextlib.chdir(Path(folder)),
-        contextlib.redirect_stdout(printed),
+        contextlib.redirect_stdout(io.StringIO()) as printed,
+        mock.patch("sys.argv", [program, *flags]),
     ):
-        demo["run"](options)
+        demo["main"]()
     return printed.getvalue()
 
 
-def scores_on_test_rows(source, seed):
-    printed = output_of(source, seed)
-    figures = re.search(r"test rows +mean error (\S+) classes, accuracy (\S+)", printed)
-    return float(figures[1]), float(figures[2])
+def figures(outputs, pattern):
+    return np.array([float(re.search(pattern, output)[1]) for output in outputs])
 
 
-def summary(source):
-    errors, accuracies = np.transpose([scores_on_test_rows(source, seed) for seed in SEEDS])
-    return [f"{errors.mean():.2f} +- {errors.std(ddof=1):.2f}", f"{accuracies.mean():.2f}"]
+def statsmodels_odds_ratio():
+    """Return that of air conditioning in the proportional odds model, and its 95% interval."""
+    inputs, labels = read_houses("train")
+    # Without the last one-hot of the style and of the school, which the others imply.
+    columns = inputs[:, [0, 1, 2, 3, 5, 6]].double().numpy()
+    fit = OrderedModel(labels.numpy(), columns, distr="logit").fit(method="newton", disp=False)
+    return np.exp(AIR_CONDITIONING_STEP * np.array([fit.params[0], *fit.conf_int()[0]]))
 
 
 def run():
-    rows = []
-    for title, diff in ({"No edit": ""} | exercises()).items():
-        houses, boston = (summary(edited(script, diff)) for script in SCRIPTS)
-        rows.append([title, *houses, *boston])
-    header = ["Edit", "Houses, error", "Accuracy", "Boston, error", "Accuracy"]
-    print_table(f"Test rows, {len(SEEDS)} seeds", header, rows)
+    page = (ROOT / "README.md").read_text(encoding="utf-8")
+    rows, wrong = [], []
+    unedited = {"No edit": Exercise([*SCRIPTS, LESSON], "", page)}
+    for title, (programs, diff, answer) in (unedited | exercises()).items():
+        for program in programs:
+            outputs = [output_of(program, diff, seed) for seed in SEEDS]
+            errors = figures(outputs, r"test rows +mean error (\S+)")
+            accuracy = figures(outputs, r"test rows .* accuracy (\S+)").mean()
+            spread = f"{errors.mean():.2f} +- {errors.std(ddof=1):.2f}"
+            rows.append([title, Path(program).name, spread, f"{accuracy:.2f}"])
+            expected = [f"{errors.mean():.2f}"]
+            if "odds ratio" in diff:
+                ours = figures(outputs, r"odds ratio.* (\S+)").mean()
+                expected += [f"{ratio:.0f}" for ratio in (ours, *statsmodels_odds_ratio())]
+            given = re.findall(r"\d+(?:\.\d+)?", answer)
+            wrong += [f"{title} {figure}" for figure in expected if figure not in given]
+    print_table(f"Test rows, {len(SEEDS)} seeds", ["Edit", "Program", "Error", "Accuracy"], rows)
+    if wrong:
+        sys.exit(f"The README's answers lack these figures: {'; '.join(wrong)}")

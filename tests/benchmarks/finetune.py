@@ -5,6 +5,7 @@ The folder holds NAME-train.csv and NAME-test.csv, each with a text and then a r
 
 import contextlib
 import itertools
+import random
 import re
 import tempfile
 
@@ -48,6 +49,7 @@ def outputs(k):
 def trial(source, stand_ins, train, test, seed):
     """Return the mean error and the accuracy of the model that was saved and loaded again."""
     torch.manual_seed(seed)
+    random.seed(seed)
     source = re.sub(r"(?m)^from models import .*", "", source)
     names = {
         "OrdinalHead": OrdinalHead,
