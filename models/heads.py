@@ -34,17 +34,6 @@ class OrdinalHead(nn.Module):
         self.k = k
         self.shared = nn.Linear(in_features, 1, bias=False, device=device, dtype=dtype)
         self.own = nn.Linear(in_features, k - 1, device=device, dtype=dtype)
-        self.reset_parameters()
-
-    @torch.no_grad()
-    def reset_parameters(self) -> None:
-        """Start with the shared score alone, and with every class equally likely."""
-        device = self.own.weight.device
-        slopes = torch.linspace(1, -1, self.in_features, device=device)
-        shares_above = torch.arange(self.k - 1, 0, -1, device=device) / self.k
-        self.shared.weight.copy_(slopes / self.in_features**0.5)
-        self.own.weight.zero_()
-        self.own.bias.copy_(shares_above.logit())
 
     def forward(self, features: Tensor) -> Tensor:
         return self.shared(features) + self.own(features)

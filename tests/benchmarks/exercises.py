@@ -83,7 +83,8 @@ def statsmodels_odds_ratio():
 def run():
     page = (ROOT / "README.md").read_text(encoding="utf-8")
     rows, wrong = [], []
-    unedited = {"No edit": Exercise([*SCRIPTS, LESSON], "", page)}
+    in_bold = " ".join(re.findall(r"\*\*[\d.]+\*\*", page))
+    unedited = {"No edit": Exercise([*SCRIPTS, LESSON], "", in_bold)}
     for title, (programs, diff, answer) in (unedited | exercises()).items():
         for program in programs:
             outputs = [output_of(program, diff, seed) for seed in SEEDS]

@@ -21,7 +21,7 @@ K = len(script.CLASS_NAMES)
 COLOURS = ["#0072b2", "#009e73", "#e69f00", "#d55e00"]  # Okabe and Ito's, for colour-blind readers
 MARKERS = "os^D"
 SIZE_COLUMN, SIZE_DIVISOR = 1, 10_000
-SIZES = np.arange(1000, 3401, 10)
+SIZES = np.arange(1000, 3501, 10)
 EXAMPLE_SIZE = script.EXAMPLE[SIZE_COLUMN] * SIZE_DIVISOR
 SIZE_LABEL = "Square feet"
 
@@ -74,8 +74,8 @@ def extended():
     for rank, name in enumerate(lesson.CLASS_NAMES):
         bottom.plot(SIZES, probabilities[:, rank], color=COLOURS[rank])
         bottom.fill_between(SIZES, probabilities[:, rank], color=COLOURS[rank], alpha=0.15)
-        centre = np.average(SIZES, weights=probabilities[:, rank])
-        bottom.text(centre, 0.3, name, ha="center", color=COLOURS[rank], weight="bold")
+        centre = SIZES[probabilities[:, rank] > 0.8].mean()
+        bottom.text(centre, 0.55, name, ha="center", color=COLOURS[rank], weight="bold")
     for rank, name in enumerate(lesson.CLASS_NAMES[:-1]):
         top.plot(SIZES, chances[:, rank], color="black")
         halfway = SIZES[(chances[:, rank] - 0.5).abs().argmin()]
