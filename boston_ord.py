@@ -262,7 +262,7 @@ def has_a_number(line: str) -> bool:
 
 def parse(lines: list[str], k: int) -> np.ndarray:
     """Turn lines into a table of numbers, (rows, INPUTS + 1), and check it."""
-    table = np.loadtxt(lines, converters=to_number, ndmin=2)
+    table = np.loadtxt(lines, converters=to_number, comments=None, ndmin=2)
     if table.shape[1] != INPUTS + 1:
         raise ValueError(f"expected {INPUTS + 1} columns, found {table.shape[1]}")
     if not torch.tensor(table).float().isfinite().all():

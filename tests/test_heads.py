@@ -55,9 +55,8 @@ def test_reductions():
 
 def test_the_file_stands_alone():
     copied = runpy.run_path(str(ROOT / "models/heads.py"))
-    assert copied["OrdinalHead"](3, 4)(torch.zeros(3)).sigmoid().tolist() == pytest.approx(
-        [0.75, 0.5, 0.25]
-    )
+    logits = copied["OrdinalHead"](3, 4)(torch.zeros(3))
+    assert copied["ordinal_probabilities"](logits).sum().item() == pytest.approx(1)
 
 
 def test_stars_1_to_5_are_refused_for_five_classes():

@@ -73,7 +73,7 @@ def test_useless_columns_are_switched_off(random):
 @pytest.mark.parametrize("rows", [19, 30])
 def test_few_random_labels_give_the_class_frequencies(random, rows):
     tops = []
-    for seed in range(6):
+    for seed in range(30):  # one fit's figure varies by 0.06
         X, y = random.normal(size=(rows + 100, 5)), random.permutation(rows) % 5
         model = ExtendedBinary(seed=seed).fit(X[:rows], y)
         tops.append(model.predict_proba(X[rows:]).max(axis=1).mean())

@@ -64,7 +64,7 @@ def test_the_advice_blanks_just_those_labels(train, classes, odd):
 def test_bands_are_offered_in_the_order_of_their_numbers(train, labels):
     table = pd.DataFrame({"x": np.arange(60) % 7, "grade": np.resize(labels[::-1], 60)})
     said = train(table, *train(table, refused=["--order"]).advice, *LOGISTIC).out
-    places = [said.index(f"{label} (") for label in labels]
+    places = [" ".join(said.split()).index(f"{label} (") for label in labels]
     assert places == sorted(places)
 
 
