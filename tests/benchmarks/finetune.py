@@ -17,7 +17,7 @@ from torch import nn
 
 from models import OrdinalHead, ordinal_loss, ordinal_ranks
 
-from .measure import ROOT, print_table, timed
+from .measure import ROOT, print_table
 from .tables import review_files
 
 SEEDS = range(3)
@@ -39,7 +39,7 @@ def outputs(k):
             "ordinal_ranks": corn_label_from_logits,
         },
         "Softmax": {
-            "OrdinalHead": nn.Linear,
+            "OrdinalHead": lambda width, k: nn.Linear(width, k),
             "ordinal_loss": nn.functional.cross_entropy,
             "ordinal_ranks": lambda logits: logits.argmax(dim=1),
         },
@@ -71,9 +71,9 @@ def run(folder):
     for name, train, test in review_files(folder):
         rows = []
         for output, stand_ins in outputs(train[1].max() + 1).items():
-            results = [timed(trial, recipe(), stand_ins, train, test, seed) for seed in SEEDS]
-            figures = np.transpose([figures for figures, _ in results])
-            spreads = [f"{each.mean():.3f} +- {each.std(ddof=1):.3f}" for each in figures]
-            rows.append([output, *spreads, f"{np.mean([seconds for _, seconds in results]):.0f}"])
-        header = ["Output", "Mean error", "Accuracy", "Seconds"]
+            figures = np.transpose(
+                [trial(recipe(), stand_ins, train, test, seed) for seed in SEEDS]
+            )
+            rows.append([output, *(f"{f.mean():.3f} +- {f.std(ddof=1):.3f}" for f in figures)])
+        header = ["Output", "Mean error", "Accuracy"]
         print_table(f"Fine-tuning on {name}, {len(SEEDS)} seeds", header, rows)

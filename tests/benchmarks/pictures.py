@@ -21,7 +21,7 @@ K = len(script.CLASS_NAMES)
 COLOURS = ["#0072b2", "#009e73", "#e69f00", "#d55e00"]  # Okabe and Ito's, for colour-blind readers
 MARKERS = "os^D"
 SIZE_COLUMN, SIZE_DIVISOR = 1, 10_000
-SIZES = np.arange(1000, 3501, 10)
+SIZES = np.arange(900, 3601, 10)
 EXAMPLE_SIZE = script.EXAMPLE[SIZE_COLUMN] * SIZE_DIVISOR
 SIZE_LABEL = "Square feet"
 
