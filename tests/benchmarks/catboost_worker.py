@@ -31,7 +31,8 @@ def regressor(X, y, new):
 
 
 def text(X, y, new):
-    return stopped_early(X, y, new, text_features=list(X.columns))
+    order = np.random.RandomState(0).permutation(len(y))  # a file may be sorted by its rating
+    return stopped_early(X.iloc[order], y[order], new, text_features=list(X.columns))
 
 
 JOBS = {"classifier": classifier, "regressor": regressor, "text": text}

@@ -27,7 +27,7 @@ def guessing(X, y, new):
 
 def pipeline(X, y, new):
     terms = TfidfVectorizer(ngram_range=(1, 2), min_df=3, sublinear_tf=True)
-    model = make_pipeline(terms, LogisticRegression(max_iter=1000))
+    model = make_pipeline(terms, LogisticRegression(C=4, max_iter=1000))  # C: by cross-validation
     return timed(lambda: model.fit(X.text, y).predict_proba(new.text))
 
 
