@@ -20,7 +20,7 @@ from models import OrdinalHead, ordinal_loss, ordinal_ranks
 from .measure import ROOT, print_table
 from .tables import review_files
 
-SEEDS = range(2)
+SEEDS = range(3)
 BATCH = 100
 
 
