@@ -184,6 +184,18 @@ def test_a_recall_of_zero_is_explained_and_the_cost_gives_what_is_promised(noisy
     assert float(promised) > 0.3
 
 
+def test_the_reason_for_a_recall_of_zero_holds_for_a_class_that_is_often_predicted():
+    random = np.random.default_rng(1)
+    X = random.normal(size=(80, 4))
+    y = pd.qcut(X[:, 0] + random.normal(size=80), 10, labels=False)
+    report = cross_validate(ExtendedBinary(), X, y)
+    never_right = np.setdiff1d(y, y[report.predicted == y])
+    assert max(np.sum(report.predicted == rank) for rank in never_right) >= np.bincount(y).max()
+    names = ", ".join(map(str, never_right))
+    reason = "for such rows, another class seems the better choice"
+    assert f"Recall is 0.00 for {names}: {reason}" in " ".join(str(report).split())
+
+
 def test_an_accuracy_below_the_guesss_is_explained_likewise(validate, random):
     x = random.normal(size=900)
     grade = np.digitize(0.5 * x + random.normal(size=900), [0.15, 0.55])

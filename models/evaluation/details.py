@@ -92,7 +92,8 @@ class Details:
         is_missed = concatenate(results).recalls(k) < NO_RECALL
         if is_missed.any():
             names = ", ".join(np.array(self.classes)[is_missed])
-            note = f"Recall is 0.00 for {names}: seldom the best choice for any one row"
+            reason = "for such rows, another class seems the better choice"
+            note = f"Recall is 0.00 for {names}: {reason}"
             balanced = concatenate(with_cost(results, guesses, "balanced")).recalls(k)[is_missed]
             if balanced.max() >= NO_RECALL:
                 note += f"; --cost balanced gives {', '.join(f'{r:.2f}' for r in balanced)}"
