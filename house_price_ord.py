@@ -203,7 +203,7 @@ def run(options: argparse.Namespace) -> None:
 
     train_predicted = output_to_class(predict(model, train_set.inputs), k)
     test_predicted = output_to_class(predict(model, test_set.inputs), k)
-    guess = train_set.labels.median()  # the best that can be done without looking at the inputs
+    guess = train_set.labels.median()  # of all constant guesses, it has the least mean error
     print_scores("training rows", train_predicted, train_set.labels)
     print_scores("test rows", test_predicted, test_set.labels)
     print_scores(f'test, always "{CLASS_NAMES[guess]}"', guess, test_set.labels)

@@ -189,7 +189,7 @@ def run(seed: int, epochs: int) -> None:
 
     train_predicted = count_yeses(ask(classifier, train_inputs, k))
     test_predicted = count_yeses(ask(classifier, test_inputs, k))
-    guess = train_labels.median()  # the best that can be done without looking at the inputs
+    guess = train_labels.median()  # of all constant guesses, it has the least mean error
     print()
     print_scores("training rows", train_predicted, train_labels)
     print_scores("test rows", test_predicted, test_labels)

@@ -1,4 +1,7 @@
-"""A model as a dictionary, and back. The keys are written out, so renaming a field changes none."""
+"""Turn a model into the dictionary that its file holds, and back.
+
+Every key is spelled out here, so that renaming an attribute cannot silently change the format.
+"""
 
 from typing import Any
 
@@ -19,7 +22,7 @@ from ..table.spelling import Spelling
 from ..table.types import type_named
 
 FORMAT = 4
-# These keys are the code's own names too. Saving fails if one of those is renamed.
+# These keys are also attribute names, so saving fails if such an attribute is renamed.
 SETTINGS = ["learner", "order", "missing", "seed", "decimal", "date_order", "percent"]
 SPELLING = ["format", "style"]
 PROFILE = ["lowest", "highest", "low", "high", "below", "above", "blank"]
@@ -30,7 +33,7 @@ WEIGHTS = {
 
 
 def record(source: object, keys: list[str]) -> dict[str, Any]:
-    """Return these attributes."""
+    """Return the named attributes as a dictionary."""
     return {key: getattr(source, key) for key in keys}
 
 

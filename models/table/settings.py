@@ -49,7 +49,7 @@ class Missing:
         return self.everywhere + self.by_column.get(column, [])
 
     def for_columns(self, names: Sequence[str]) -> Self:
-        """Spell the named columns as a table does, and keep the names that it lacks."""
+        """Match the column names to a table's headings. A name with no match stays as it is."""
         by_column: dict[str, list[str]] = {}
         for column, values in self.by_column.items():
             (position,) = match_headings([column], names)
@@ -72,7 +72,7 @@ class Missing:
         values = [each.value for each in numbers if not (each.unit or math.isnan(each.value))]
         with np.errstate(over="ignore"):
             singles = np.array(values, np.float32)
-        # 99999999 becomes 100000000, which is another number, and so is not a blank.
+        # Keep a float32 only if it prints as the blank: -99.9 does, but 99999999 prints as 1e+08.
         return values + [float(single) for single in singles if float(str(single)) in values]
 
     def times_in(self, column: str, read: Callable[[str], float]) -> list[float]:
@@ -80,7 +80,7 @@ class Missing:
         return [each for each in map(read, self.values_in(column)) if not math.isnan(each)]
 
     def remove_from(self, raw: RawColumn) -> RawColumn:
-        """Empty the cells that hold a blank. 9.000 stays until its decimal mark is known."""
+        """Empty the cells that hold a blank. 9.000 is kept for now, as it may be 9 or 9000."""
         if not self.values_in(raw.name):
             return raw
         read = TIME_READERS.get(raw.declared)
@@ -103,9 +103,9 @@ class ReadSettings:
     """The user's blanks, and their answers to the questions that a table can leave open."""
 
     missing: Missing = field(default_factory=Missing)
-    formats: Sequence[str] = ()  # a decimal mark and date orders, for columns that prove none
+    formats: Sequence[str] = ()  # the decimal mark and date orders to use for ambiguous columns
     percent: str | None = None
-    saved_formats: Sequence[str] = ()  # a model's, which a new file's cells can overrule
+    saved_formats: Sequence[str] = ()  # those saved with a model; a file's cells outrank them
 
     @classmethod
     def of(cls, settings: Mapping[str, Any]) -> Self:
@@ -123,5 +123,5 @@ class ReadSettings:
         return type(self)(missing, self.formats, self.percent or saved.percent, saved.formats)
 
     def for_columns(self, names: Sequence[str]) -> Self:
-        """Spell the columns that `missing` names as a table does."""
+        """Match the column names in `missing` to a table's headings."""
         return replace(self, missing=self.missing.for_columns(names))

@@ -1,7 +1,7 @@
 """Free text, such as a review.
 
 Two ridge regressions on its terms predict the rank, and how far the rank is from the average.
-Their predictions are the learner's inputs. A training row's come from a fit that left it out.
+Their predictions are the learner's inputs. For training rows, they are out-of-fold predictions.
 """
 
 from dataclasses import dataclass, field
@@ -25,20 +25,20 @@ from .terms import (
 )
 lazy from .ridge import Design, fit_ridges  # which imports torch
 
-FOLDS = 8  # so that a training row's inputs rest on nearly as many rows as a new row's
+FOLDS = 8  # so that each fold's regression is fitted on nearly all the rows
 TARGETS = 2  # the rank, and its distance from the average
-MIN_DIFFERENT = 20  # texts. Fewer are categories, however long
-MIN_DIFFERENT_SHARE = 0.5  # of the rows. Short texts that repeat more often are categories too
-MANY_DIFFERENT = 200  # long texts are more than a survey has questions, however often they repeat
-MIN_WORDS = 4  # in the average cell. Names and labels have fewer
-LONG_WORDS = 12  # and even an address has fewer than this
+MIN_DIFFERENT = 20  # a column with fewer distinct texts is categorical, however long they are
+MIN_DIFFERENT_SHARE = 0.5  # distinct texts per filled row; below this, they repeat like categories
+MANY_DIFFERENT = 200  # this many distinct long texts are too many for categories, even if repeated
+MIN_WORDS = 4  # the mean length of prose, in words; names and labels are shorter
+LONG_WORDS = 12  # from this mean length, the cells are too long to be names or addresses
 MAX_STOCK_WORDS = 3  # different people can write the same few words, but a longer match is a copy
-MAX_EFFECTS = 100  # terms at each end that one fit offers to an explanation
+MAX_EFFECTS = 100  # how many of the most positive terms, and of the most negative, `explain` gets
 
 
 @dataclass
 class TextType(ColumnType):
-    """A column of prose. Its parts are each row's word codes, and a number for equal texts."""
+    """A column of prose. Each row has its word codes, and an ID that equal texts share."""
 
     name = "text"
     title = "Text"
@@ -74,7 +74,8 @@ class TextType(ColumnType):
         return column.parts["identity"] < 0
 
     def arrays(self, column: Column) -> list[np.ndarray]:
-        # Copies show when arrays agree more often than by chance, so a long text fills two.
+        # `has_copies` looks for repeated rows that shuffling each array breaks up. Shuffling
+        # one array alone breaks none, so the ID of a long text is given twice.
         identity = column.parts["identity"]
         is_long = np.array([len(text) > MAX_STOCK_WORDS for text in column.parts["words"]])
         return [identity, np.where(is_long, identity, -1)]
@@ -124,7 +125,10 @@ class TextType(ColumnType):
 
 
 def centred_targets(ranks: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    """Return (rows, TARGETS). The second lets "mediocre" differ from a word that says nothing."""
+    """Return each row's rank and its distance from the mean rank, both centred: (rows, TARGETS).
+
+    The distance tells a word for a middle rating, such as "mediocre", from one that says nothing.
+    """
     offsets = ranks - np.average(ranks, weights=weights)
     distances = np.abs(offsets)
     return np.column_stack([offsets, distances - np.average(distances, weights=weights)])
